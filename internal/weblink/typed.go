@@ -1,0 +1,44 @@
+package weblink
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	schemePrefix = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	// "example.com:8080" also fits schemePrefix.
+	hostAndPort = regexp.MustCompile(`^[^:/]+:[0-9]+($|[/?#])`)
+	feedPrefix  = regexp.MustCompile(`^(?i)feeds?:`)
+	// "https//example.com" would otherwise name a host called "https".
+	missingColon = regexp.MustCompile(`^(?i)https?//`)
+)
+
+// Typed is Normalize for what a person types or pastes. An address without a
+// scheme is taken to be https, and so is feed://host; feed:http://host keeps
+// its inner scheme. Quotes or angle brackets around the address are dropped.
+func Typed(raw string) (string, error) {
+	address := feedPrefix.ReplaceAllString(unwrap(raw), "")
+	switch {
+	case strings.HasPrefix(address, "//"):
+		address = "https:" + address
+	case address == "" || missingColon.MatchString(address):
+		// Left as it is, for Normalize to refuse.
+	case !schemePrefix.MatchString(address) || hostAndPort.MatchString(address):
+		address = "https://" + address
+	}
+	return Normalize(address)
+}
+
+// unwrap removes what copying from a document or a mail puts around an address.
+func unwrap(raw string) string {
+	raw = strings.TrimFunc(raw, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	for _, pair := range [][2]string{{"<", ">"}, {`"`, `"`}, {"'", "'"}, {"“", "”"}} {
+		rest, opened := strings.CutPrefix(raw, pair[0])
+		if inner, closed := strings.CutSuffix(rest, pair[1]); opened && closed {
+			return strings.TrimSpace(inner)
+		}
+	}
+	return raw
+}
