@@ -1,0 +1,23 @@
+// Package feed holds the rules of the public page and Atom feed that Pendra serves.
+package feed
+
+import "github.com/pendra/pendra/internal/platform"
+
+// Name identifies Pendra's own feed.
+const Name platform.Name = "feed"
+
+// Rules are Pendra's own.
+var Rules = platform.Rules{
+	Name:      Name,
+	Title:     "Pendra feed",
+	MaxLength: 10_000,
+	Unit:      "graphemes",
+	Length:    platform.Graphemes,
+	Counting:  "Each character as a reader sees it counts 1, emoji included. Links count in full.",
+	MaxParts:  1,
+	Conventions: []string{
+		"Plain text: Markdown and HTML are shown as typed.",
+		"Posts appear on a public page and in its Atom feed.",
+		"Hashtags and @names have no special meaning.",
+	},
+}
