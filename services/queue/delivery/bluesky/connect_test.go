@@ -1,0 +1,115 @@
+package bluesky
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pendra/pendra/services/queue/delivery"
+)
+
+func grantOn(pds string) http.HandlerFunc {
+	return grantWith(`,"didDoc":{"service":[{"id":"#other","serviceEndpoint":{}},{"id":"#atproto_pds","serviceEndpoint":"` + pds + `"}]}`)
+}
+
+func TestConnectFollowsTheAccountToItsServer(t *testing.T) {
+	pds := startServer(t, answers{"putRecord": stored})
+	entry := startServer(t, answers{"createSession": grantOn(pds.URL)})
+
+	connection, err := Connect(t.Context(), entry.Client(), entry.URL+"/", " @Ada.test ", appPassword+"\n")
+	if err != nil || connection.Identity != adaDID || connection.Handle != "ada.test" {
+		t.Fatalf("got %+v, %v", connection, err)
+	}
+	client := New(pds.Client(), &memoryVault{secret: connection.Secret})
+	if _, err := client.Send(t.Context(), prepareHello(t, client)); err != nil {
+		t.Error(err)
+	}
+	if want := []seenCall{{"createSession", "", `{"identifier":"ada.test","password":"` + appPassword + `"}`}}; !slices.Equal(entry.calls(), want) {
+		t.Errorf("calls were %v, want %v", entry.calls(), want)
+	}
+}
+
+func TestConnectKeepsToHTTPS(t *testing.T) {
+	entry := httptest.NewTLSServer(grantOn(startServer(t, nil).URL))
+	defer entry.Close()
+	_, err := Connect(t.Context(), entry.Client(), strings.TrimPrefix(entry.URL, "https://"), "ada.test", appPassword)
+	if got := wantFailure(t, err, delivery.SignedOut); !strings.Contains(got.Message, "HTTPS") {
+		t.Errorf("the message is %q", got.Message)
+	}
+}
+
+func TestConnectFailures(t *testing.T) {
+	for name, test := range map[string]struct {
+		login http.HandlerFunc
+		want  delivery.Outcome
+		says  string
+	}{
+		"wrong password":  {refuse(401, "AuthenticationRequired"), delivery.SignedOut, "did not accept"},
+		"main password":   {refuse(401, "AuthFactorTokenRequired"), delivery.SignedOut, "main password"},
+		"taken down":      {refuse(401, "AccountTakedown"), delivery.SignedOut, "not active"},
+		"rate limit":      {refuse(429, "RateLimitExceeded"), delivery.NotSent, "limiting"},
+		"echoed password": {answer(500, `{"message":"bad `+appPassword+`"}`), delivery.NotSent, "bad [hidden]"},
+		"no session":      {answer(200, `{}`), delivery.NotSent, "without a Bluesky session"},
+		"web page":        {answer(200, "<html>"), delivery.Refused, "Check the address"},
+		"not found":       {http.NotFound, delivery.Refused, "Check the address"},
+		"redirect":        {answer(308, "", "Location", "/elsewhere"), delivery.Refused, "Check the address"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := startServer(t, answers{"createSession": test.login})
+			_, err := Connect(t.Context(), server.Client(), server.URL, "ada.test", appPassword)
+			if got := wantFailure(t, err, test.want); !strings.Contains(got.Message, test.says) {
+				t.Errorf("the message is %q, want it to say %q", got.Message, test.says)
+			}
+		})
+	}
+}
+
+func TestConnectAsksNothingWithBadInput(t *testing.T) {
+	server := startServer(t, nil)
+	for _, input := range [][3]string{
+		{strings.Replace(server.URL, "://", "://ada:"+appPassword+"@", 1), "ada.test", appPassword},
+		{server.URL, appPassword, "ada.test"},
+		{server.URL, "ada.test", " "},
+	} {
+		_, err := Connect(t.Context(), server.Client(), input[0], input[1], input[2])
+		wantFailure(t, err, delivery.Refused)
+	}
+}
+
+func TestLoginServer(t *testing.T) {
+	for typed, want := range map[string]string{
+		"":                            DefaultServer,
+		" bsky.social/ ":              DefaultServer,
+		"https://bsky.app/settings":   DefaultServer,
+		"PDS.example.com:8443/xrpc/":  "https://pds.example.com:8443",
+		"HTTP://pds.example.com":      "http://pds.example.com",
+		"ftp://pds.example.com":       "",
+		"https://":                    "",
+		"my server":                   "",
+		"bsky.social@pds.example.com": "",
+	} {
+		if got, ok := loginServer(typed); got != want || ok != (want != "") {
+			t.Errorf("loginServer(%q) = %q, %t; want %q", typed, got, ok, want)
+		}
+	}
+}
+
+func TestLoginIdentifier(t *testing.T) {
+	for typed, want := range map[string]string{
+		" @Ada.bsky.social ":           "ada.bsky.social",
+		"\u202A@ada.example.com\u202C": "ada.example.com",
+		"ada":                          "ada.bsky.social",
+		"https://bsky.app/profile/ada.bsky.social?ref=share": "ada.bsky.social",
+		"bsky.app/profile/did:plc:ada/post/3k":               "did:plc:ada",
+		"Ada@Example.com":                                    "ada@example.com",
+		"":                                                   "",
+		"ada@":                                               "",
+		"Ada Lovelace":                                       "",
+	} {
+		if got, ok := loginIdentifier(typed, DefaultServer); ok != (want != "") || ok && got != want {
+			t.Errorf("loginIdentifier(%q) = %q, %t; want %q", typed, got, ok, want)
+		}
+	}
+}
