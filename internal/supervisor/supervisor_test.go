@@ -108,6 +108,7 @@ func TestRestartsKeepExtraFilesAndBackOff(t *testing.T) {
 	shared, err := os.Create(dir.path("shared"))
 	must(t, err)
 	defer shared.Close()
+	defer s.Stop()
 	ctx, cancel := context.WithCancel(t.Context())
 	must(t, s.Start(ctx, adjusted(dir.script("worker", "printf x >&3; up"+idle), func(cmd *exec.Cmd) {
 		cmd.ExtraFiles = []*os.File{shared}
