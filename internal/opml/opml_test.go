@@ -69,7 +69,7 @@ func TestReadNamesTheCause(t *testing.T) {
 		"HTML page":                 `<!DOCTYPE html><html><body>Sign in`,
 		"<plist>":                   `<plist/>`,
 		"ZIP":                       "PK\x03\x04\x14\x00",
-		"cut off at line 5":         export[:strings.Index(export, "</outline>")],
+		"cut off at line 5":         strings.Split(export, "</outline>")[0],
 		"line 2 is not valid UTF-8": "<opml>\n<outline text=\"\xc7ay\"/></opml>",
 		"line 1: unescaped <":       `<opml><outline text="a < b"/></opml>`,
 		"klingon":                   `<?xml version="1.0" encoding="klingon"?><opml/>`,

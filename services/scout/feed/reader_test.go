@@ -39,7 +39,7 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request) {
 	default:
 		s.bodies++
 		w.Header().Set("ETag", s.etag)
-		io.WriteString(w, s.body)
+		_, _ = io.WriteString(w, s.body)
 	}
 }
 

@@ -23,7 +23,7 @@ func get(t *testing.T, f *fetch.Fetcher, address string) (*fetch.Response, error
 func writeZipped(w http.ResponseWriter, text string) {
 	w.Header().Set("Content-Encoding", "gzip")
 	zipped := gzip.NewWriter(w)
-	io.WriteString(zipped, text)
+	_, _ = io.WriteString(zipped, text)
 	zipped.Close()
 }
 
@@ -98,11 +98,11 @@ func TestGetNamesTheCause(t *testing.T) {
 		}, fetch.Permanent, "too large"},
 		"cut off": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "100")
-			io.WriteString(w, "short")
+			_, _ = io.WriteString(w, "short")
 		}, fetch.Temporary, "before its reply was complete"},
 		"not really zipped": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
-			io.WriteString(w, "this is plain text")
+			_, _ = io.WriteString(w, "this is plain text")
 		}, fetch.Permanent, "damaged"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -22,7 +22,7 @@ func read(t *testing.T, contentType, body string) (*Page, error) {
 			return
 		}
 		w.Header().Set("Content-Type", contentType)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	})
 	page, err := Read(t.Context(), f, base)
 	if page != nil {

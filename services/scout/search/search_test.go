@@ -63,7 +63,7 @@ func fake(t *testing.T, provider string, want fields, reply string) http.Handler
 		if diff := cmp.Diff(contract.always, got); diff != "" {
 			t.Error(diff)
 		}
-		io.WriteString(w, reply)
+		_, _ = io.WriteString(w, reply)
 	}
 }
 
@@ -173,7 +173,7 @@ func TestFailures(t *testing.T) {
 					w.Header().Set(name, value)
 				}
 				w.WriteHeader(c.status)
-				io.WriteString(w, c.body)
+				_, _ = io.WriteString(w, c.body)
 			})
 			fetchtest.WantError(t, err, c.kind, c.cause)
 			if strings.Contains(fmt.Sprint(err), key[:6]) {
@@ -211,7 +211,7 @@ func TestOneKeysPauseSparesAnother(t *testing.T) {
 			w.Header().Set("Retry-After", "600")
 			w.WriteHeader(http.StatusTooManyRequests)
 		}
-		io.WriteString(w, `{"results":[]}`)
+		_, _ = io.WriteString(w, `{"results":[]}`)
 	})
 	searchAs := func(key string) error {
 		_, err := Search(t.Context(), f, Settings{"tavily", base, key}, Query{Text: "çay", Limit: 1})
