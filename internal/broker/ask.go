@@ -1,0 +1,134 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/ticket"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+)
+
+const (
+	askTimeout = 8 * time.Second
+	// refusedHeader marks an answer whose body is a Refusal.
+	refusedHeader = "pendra-refused"
+	// maxAnswering bounds the work that an asker can have under way.
+	maxAnswering = 32
+)
+
+// Subject is where one service asks another for a gRPC method.
+func Subject(asker, answerer reach.Name, method string) string {
+	return reach.AskPrefix(asker, answerer) + strings.ReplaceAll(method, "/", ".")
+}
+
+// Asking lets generated gRPC clients call another service over NATS, passing on the caller's ticket.
+func (c *Conn) Asking(answerer reach.Name) grpc.ClientConnInterface { return asking{c, answerer} }
+
+type asking struct {
+	*Conn
+	answerer reach.Name
+}
+
+func (a asking) Invoke(ctx context.Context, method string, request, response any, _ ...grpc.CallOption) error {
+	body, err := proto.Marshal(request.(proto.Message))
+	if err != nil {
+		return err
+	}
+	caller := ticket.CallerOf(ctx)
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	answer, err := a.nats.RequestMsgWithContext(ctx, &nats.Msg{
+		Subject: Subject(a.self, a.answerer, method),
+		Header:  nats.Header{ticket.Header: {caller.Signed}, ticket.KeyHeader: {caller.IdempotencyKey}},
+		Data:    body,
+	})
+	if err != nil {
+		return fmt.Errorf("%w (asking %s: %w)", refusal.Busy(), a.answerer, err)
+	}
+	if answer.Header.Get(refusedHeader) == "" {
+		return proto.Unmarshal(answer.Data, response.(proto.Message))
+	}
+	var refused pendrav1.Refusal
+	if err := proto.Unmarshal(answer.Data, &refused); err != nil {
+		return err
+	}
+	return refusal.FromProto(&refused)
+}
+
+func (asking) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
+	return nil, errors.New("streams do not run over NATS")
+}
+
+// Answer serves one asker over NATS with the gRPC services that register adds, behind guard.
+func (c *Conn) Answer(ctx context.Context, asker reach.Name, guard grpc.UnaryServerInterceptor, register func(grpc.ServiceRegistrar)) error {
+	served := &answering{Conn: c, asker: asker, guard: guard, methods: map[string]method{}}
+	register(served)
+	slots := make(chan struct{}, maxAnswering)
+	_, err := c.nats.QueueSubscribe(reach.AskPrefix(asker, c.self)+".>", string(c.self), func(request *nats.Msg) {
+		// NATS does not check reply subjects, so an asker could have us publish where it may not.
+		if !strings.HasPrefix(request.Reply, reach.InboxPrefix(asker)+".") {
+			c.log.Warn("request dropped: its reply subject is not the asker's inbox", "asker", asker)
+			return
+		}
+		slots <- struct{}{}
+		go func() {
+			defer func() { <-slots }()
+			if err := served.answer(ctx, request); err != nil {
+				c.log.Warn("answer not sent", "asker", asker, "error", err)
+			}
+		}()
+	})
+	return err
+}
+
+type method struct {
+	server  any
+	handler grpc.MethodHandler
+}
+
+type answering struct {
+	*Conn
+	asker   reach.Name
+	guard   grpc.UnaryServerInterceptor
+	methods map[string]method
+}
+
+func (a *answering) RegisterService(service *grpc.ServiceDesc, server any) {
+	for _, m := range service.Methods {
+		a.methods[Subject(a.asker, a.self, "/"+service.ServiceName+"/"+m.MethodName)] = method{server, m.Handler}
+	}
+}
+
+func (a *answering) answer(ctx context.Context, request *nats.Msg) error {
+	answer := new(nats.Msg)
+	response, err := a.call(ctx, request)
+	if err != nil {
+		answer.Header, response = nats.Header{refusedHeader: {"true"}}, refusal.From(err).Proto()
+	}
+	if answer.Data, err = proto.Marshal(response.(proto.Message)); err != nil {
+		return err
+	}
+	return request.RespondMsg(answer)
+}
+
+func (a *answering) call(ctx context.Context, request *nats.Msg) (any, error) {
+	m, ok := a.methods[request.Subject]
+	if !ok {
+		return nil, refusal.New(refusal.Forbidden, "", "%s may not ask %s for that.", a.asker, a.self)
+	}
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	ctx = metadata.NewIncomingContext(ctx, metadata.Pairs(
+		ticket.Header, request.Header.Get(ticket.Header), ticket.KeyHeader, request.Header.Get(ticket.KeyHeader)))
+	return m.handler(m.server, ctx, func(into any) error { return proto.Unmarshal(request.Data, into.(proto.Message)) }, a.guard)
+}

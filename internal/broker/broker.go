@@ -1,0 +1,69 @@
+// Package broker is a service's use of NATS: events, and requests across the walls.
+// NATS stores nothing, so nothing may depend on a message arriving.
+package broker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/service"
+)
+
+// Conn is one service's connection, under its own NATS user.
+type Conn struct {
+	nats *nats.Conn
+	self reach.Name
+	log  *slog.Logger
+}
+
+// Connect returns at once, and keeps connecting for as long as the broker is away.
+func Connect(self reach.Name, env service.Env) (*Conn, error) {
+	conn, err := nats.Connect(env.BrokerURL,
+		nats.Name(string(self)),
+		nats.UserInfo(string(self), env.Secrets.BrokerPassword),
+		nats.CustomInboxPrefix(reach.InboxPrefix(self)),
+		nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond),
+		nats.IgnoreAuthErrorAbort(),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { env.Log.Warn("NATS", "error", err) }))
+	if err != nil {
+		return nil, fmt.Errorf("connect to NATS: %w", err)
+	}
+	return &Conn{nats: conn, self: self, log: env.Log}, nil
+}
+
+// Close ends the connection.
+func (c *Conn) Close() { c.nats.Close() }
+
+// Ready returns nil once the broker has taken all that was sent, subscriptions included.
+func (c *Conn) Ready(ctx context.Context) error {
+	if !c.nats.IsConnected() {
+		return errors.New("not connected to NATS")
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return c.nats.FlushWithContext(ctx)
+}
+
+// Emit announces something that is already committed. A failure is only logged: a sweep covers it.
+func (c *Conn) Emit(event reach.Event, payload proto.Message) {
+	body, err := proto.Marshal(payload)
+	if err == nil {
+		err = c.nats.Publish(string(event), body)
+	}
+	if err != nil {
+		c.log.Warn("event not sent", "event", event, "error", err)
+	}
+}
+
+// Hear calls wake for each event. The payload is not passed on: listeners read the database.
+func (c *Conn) Hear(event reach.Event, wake func()) error {
+	_, err := c.nats.Subscribe(string(event), func(*nats.Msg) { wake() })
+	return err
+}

@@ -1,0 +1,68 @@
+// Package database connects a service to PostgreSQL under its own role.
+package database
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/pendra/pendra/internal/refusal"
+)
+
+// Open makes a small pool that connects when first used and drains when idle.
+func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	config.MaxConns = 8
+	config.MaxConnIdleTime = 20 * time.Second
+	config.HealthCheckPeriod = 10 * time.Second
+	config.ConnConfig.ConnectTimeout = 5 * time.Second
+	return pgxpool.NewWithConfig(ctx, config)
+}
+
+// refusedState is the SQLSTATE that the schema's refuse function raises.
+const refusedState = "PD001"
+
+// Explain is refusal.From for code that uses the database: it passes on the write
+// functions' refusals, and calls an outage retryable.
+func Explain(err error) *refusal.Error {
+	if _, unreachable := errors.AsType[*pgconn.ConnectError](err); unreachable {
+		return refusal.Busy()
+	}
+	if failed, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch {
+		case failed.Code == refusedState:
+			return refusal.New(refusal.Named(failed.Detail), failed.ColumnName, "%s", failed.Message)
+		case isPassing(failed.Code):
+			return refusal.Busy()
+		}
+	}
+	if _, broken := errors.AsType[*net.OpError](err); broken || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err) {
+		return refusal.Busy()
+	}
+	return refusal.From(err)
+}
+
+// isPassing covers lost connections, deadlocks, a lack of resources and shutdowns.
+func isPassing(state string) bool {
+	for _, class := range []string{"08", "40", "53", "57"} {
+		if strings.HasPrefix(state, class) {
+			return true
+		}
+	}
+	return false
+}
+
+// Violates says whether err broke the named unique constraint.
+func Violates(err error, constraint string) bool {
+	failed, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failed.ConstraintName == constraint
+}

@@ -1,0 +1,598 @@
+-- +goose Up
+
+-- A version 7 UUID, with the microseconds in its first random bits, so that new rows
+-- land together in every index.
+-- +goose StatementBegin
+CREATE FUNCTION new_id() RETURNS uuid LANGUAGE plpgsql AS $$
+DECLARE
+    micros bigint := extract(epoch FROM clock_timestamp()) * 1000000;
+BEGIN
+    RETURN encode(
+        int8send((micros / 1000) << 16 | 28672 | (micros % 1000 * 4)) || substr(uuid_send(gen_random_uuid()), 9),
+        'hex');
+END $$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'this row of % is final', TG_TABLE_NAME;
+END $$;
+-- +goose StatementEnd
+
+-- People -----------------------------------------------------------------------------------
+
+CREATE TABLE teams (
+    id           uuid PRIMARY KEY DEFAULT new_id(),
+    name         text NOT NULL,
+    time_zone    text NOT NULL DEFAULT 'UTC',
+    undo_seconds integer NOT NULL DEFAULT 10 CHECK (undo_seconds >= 0),
+    late_seconds integer NOT NULL DEFAULT 7200 CHECK (late_seconds > 0),
+    created_at   timestamptz NOT NULL DEFAULT now()
+);
+CREATE UNIQUE INDEX teams_name ON teams (lower(name));
+
+CREATE TABLE members (
+    id              uuid PRIMARY KEY DEFAULT new_id(),
+    team_id         uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
+    role            text NOT NULL CHECK (role IN ('owner', 'reviewer')),
+    -- Both are set at the member's one-time link.
+    username        text UNIQUE,
+    password_hash   text,
+    failed_sign_ins integer NOT NULL DEFAULT 0,
+    next_sign_in_at timestamptz NOT NULL DEFAULT '-infinity',
+    created_at      timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX members_team ON members (team_id);
+
+CREATE TABLE member_links (
+    token_hash bytea PRIMARY KEY,
+    team_id    uuid NOT NULL,
+    member_id  uuid NOT NULL REFERENCES members ON DELETE CASCADE,
+    expires_at timestamptz NOT NULL
+);
+
+CREATE TABLE sign_ins (
+    token_hash bytea PRIMARY KEY,
+    team_id    uuid NOT NULL,
+    member_id  uuid NOT NULL REFERENCES members ON DELETE CASCADE,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    expires_at timestamptz NOT NULL
+);
+
+-- Agents -----------------------------------------------------------------------------------
+
+-- Keys, OAuth grants and stage tokens. queue-svc issues them and the gateway verifies them.
+CREATE TABLE credentials (
+    id           uuid PRIMARY KEY DEFAULT new_id(),
+    team_id      uuid NOT NULL,
+    member_id    uuid NOT NULL REFERENCES members ON DELETE CASCADE,
+    kind         text NOT NULL CHECK (kind IN ('key', 'oauth', 'stage')),
+    name         text NOT NULL,
+    secret_hash  bytea NOT NULL UNIQUE,
+    roles        text[] NOT NULL CHECK (cardinality(roles) > 0),
+    -- NULL is every account, and every tool of the roles.
+    account_ids  uuid[],
+    tools        text[],
+    run_id       uuid,
+    created_at   timestamptz NOT NULL DEFAULT now(),
+    expires_at   timestamptz,
+    revoked_at   timestamptz,
+    last_used_at timestamptz
+);
+CREATE INDEX credentials_team ON credentials (team_id, created_at);
+
+-- One row for each ticket that the gateway signs. The write functions take a ticket's id and
+-- read the caller from here. No service can list these ids, so one that is taken over can
+-- write only for callers that have just called it.
+CREATE TABLE tickets (
+    id            uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    team_id       uuid NOT NULL,
+    member_id     uuid NOT NULL,
+    credential_id uuid NOT NULL REFERENCES credentials ON DELETE CASCADE,
+    role          text NOT NULL,
+    account_ids   uuid[],
+    run_id        uuid,
+    -- Stands for the run, or else for the credential, role and account lock together.
+    context_id    uuid NOT NULL,
+    expires_at    timestamptz NOT NULL
+);
+
+-- When each member last used a tool that reads the internet.
+CREATE TABLE internet_reads (
+    member_id uuid PRIMARY KEY REFERENCES members ON DELETE CASCADE,
+    team_id   uuid NOT NULL,
+    read_at   timestamptz NOT NULL
+);
+
+-- The findings, comments and drafts that a connection opened.
+CREATE TABLE opened_records (
+    context_id uuid NOT NULL,
+    record_id  uuid NOT NULL,
+    team_id    uuid NOT NULL,
+    opened_at  timestamptz NOT NULL,
+    PRIMARY KEY (context_id, record_id)
+);
+CREATE INDEX opened_records_recent ON opened_records (context_id, opened_at);
+
+-- A write is known by the client's key if it sent one, and always by its fingerprint.
+CREATE TABLE idempotency (
+    team_id     uuid NOT NULL,
+    key         bytea NOT NULL,
+    fingerprint bytea NOT NULL,
+    record_id   uuid NOT NULL,
+    created_at  timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (team_id, key)
+);
+
+CREATE TABLE audit_log (
+    id            bigint GENERATED ALWAYS AS IDENTITY,
+    team_id       uuid NOT NULL,
+    at            timestamptz NOT NULL DEFAULT now(),
+    -- mcp, panel, cli, or pendra itself.
+    via           text NOT NULL,
+    member_id     uuid,
+    credential_id uuid,
+    role          text NOT NULL DEFAULT '',
+    action        text NOT NULL,
+    -- ok, repeat, or a refusal's code.
+    outcome       text NOT NULL,
+    subject_id    uuid,
+    detail        text NOT NULL DEFAULT '',
+    PRIMARY KEY (team_id, at, id)
+);
+CREATE TRIGGER append_only BEFORE UPDATE ON audit_log FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+-- Accounts ---------------------------------------------------------------------------------
+
+CREATE TABLE accounts (
+    id         uuid PRIMARY KEY DEFAULT new_id(),
+    team_id    uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
+    name       text NOT NULL CHECK (name ~ '^[a-z0-9-]{1,32}$'),
+    platform   text NOT NULL,
+    language   text NOT NULL,
+    mode       text NOT NULL CHECK (mode IN ('Live', 'DryRun')),
+    paused     boolean NOT NULL DEFAULT false,
+    connection text NOT NULL CHECK (connection IN ('Active', 'NeedsReauth', 'NotConnected')),
+    -- Who the account is on its platform; empty until it is connected.
+    identity   text NOT NULL DEFAULT '',
+    handle     text NOT NULL DEFAULT '',
+    created_at timestamptz NOT NULL DEFAULT now(),
+    status     text NOT NULL GENERATED ALWAYS AS (
+        CASE WHEN paused THEN 'Paused' WHEN mode = 'DryRun' THEN 'Active' ELSE connection END) STORED,
+    CONSTRAINT accounts_name UNIQUE (team_id, name)
+);
+
+CREATE TABLE account_secrets (
+    account_id uuid PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    team_id    uuid NOT NULL,
+    host       text NOT NULL,
+    sealed     bytea NOT NULL
+);
+
+-- The newest row of an account is its profile; the others are its history.
+CREATE TABLE style_profiles (
+    account_id  uuid NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    measured_at timestamptz NOT NULL DEFAULT now(),
+    team_id     uuid NOT NULL,
+    min_length  integer,
+    max_length  integer,
+    hours       integer[] NOT NULL DEFAULT '{}',
+    opening     text,
+    sample_size integer NOT NULL,
+    PRIMARY KEY (account_id, measured_at)
+);
+
+-- What steers Scout, and what it found -----------------------------------------------------
+
+CREATE TABLE interest_profiles (
+    team_id  uuid PRIMARY KEY REFERENCES teams ON DELETE CASCADE,
+    sectors  text[] NOT NULL DEFAULT '{}',
+    topics   text[] NOT NULL DEFAULT '{}',
+    audience text NOT NULL DEFAULT '',
+    avoid    text[] NOT NULL DEFAULT '{}',
+    version  integer NOT NULL DEFAULT 0
+);
+
+CREATE TABLE sources (
+    id           uuid PRIMARY KEY DEFAULT new_id(),
+    team_id      uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
+    url          text NOT NULL,
+    title        text NOT NULL DEFAULT '',
+    created_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    last_read_at timestamptz,
+    last_error   text NOT NULL DEFAULT '',
+    UNIQUE (team_id, url)
+);
+CREATE INDEX sources_in_order ON sources (team_id, id);
+
+CREATE TABLE search_settings (
+    team_id    uuid PRIMARY KEY REFERENCES teams ON DELETE CASCADE,
+    provider   text NOT NULL,
+    base_url   text NOT NULL,
+    -- Sealed to scout-svc; empty for a provider without keys.
+    sealed_key bytea NOT NULL
+);
+
+-- The addresses that read_page may open.
+CREATE TABLE readable_addresses (
+    team_id    uuid NOT NULL,
+    url_hash   bytea NOT NULL,
+    expires_at timestamptz NOT NULL,
+    PRIMARY KEY (team_id, url_hash)
+);
+
+CREATE TABLE findings (
+    id            uuid PRIMARY KEY DEFAULT new_id(),
+    team_id       uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
+    story_hash    bytea NOT NULL,
+    url           text NOT NULL,
+    title         text NOT NULL,
+    summary       text NOT NULL,
+    credential_id uuid NOT NULL,
+    run_id        uuid,
+    created_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
+    score         integer CHECK (score BETWEEN 0 AND 100),
+    score_reason  text,
+    UNIQUE (team_id, story_hash)
+);
+CREATE INDEX findings_newest ON findings (team_id, created_at, id) INCLUDE (score);
+
+-- Proposals --------------------------------------------------------------------------------
+
+CREATE TABLE proposals (
+    id                    uuid PRIMARY KEY DEFAULT new_id(),
+    team_id               uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
+    kind                  text NOT NULL CHECK (kind IN (
+        'post', 'reply', 'article', 'article_update', 'article_removal', 'source', 'interest_profile')),
+    -- NULL for a source or an interest profile.
+    account_id            uuid REFERENCES accounts ON DELETE CASCADE,
+    created_at            timestamptz NOT NULL DEFAULT clock_timestamp(),
+
+    -- Who proposed it. A person's own post has no credential and no role.
+    member_id             uuid NOT NULL,
+    credential_id         uuid,
+    agent_role            text,
+    run_id                uuid,
+    note                  text NOT NULL DEFAULT '',
+    finding_id            uuid,
+    suggested_at          timestamptz,
+
+    -- Marks, which only open_proposal derives.
+    external_content_read boolean NOT NULL DEFAULT false,
+    drew_on               uuid[] NOT NULL DEFAULT '{}',
+    drew_on_more          boolean NOT NULL DEFAULT false,
+
+    revision              integer NOT NULL DEFAULT 1,
+    state                 text NOT NULL DEFAULT 'Pending' CHECK (state IN (
+        'Pending', 'Approved', 'Publishing', 'Published', 'Failed', 'Unconfirmed', 'Simulated', 'Rejected', 'Dropped')),
+    state_reason          text NOT NULL DEFAULT '',
+    state_changed_at      timestamptz NOT NULL DEFAULT clock_timestamp(),
+    -- The decision in force.
+    decision_id           uuid,
+    due_at                timestamptz,
+
+    -- While Publishing: which publisher holds it, and when another may take over.
+    claim                 uuid,
+    claimed_until         timestamptz,
+    tries                 integer NOT NULL DEFAULT 0,
+
+    CHECK (state NOT IN ('Approved', 'Publishing') OR decision_id IS NOT NULL)
+);
+CREATE INDEX proposals_newest ON proposals (team_id, created_at, id);
+CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id);
+CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id);
+CREATE INDEX proposals_settled ON proposals (team_id, state_changed_at, id)
+    WHERE state IN ('Published', 'Simulated', 'Rejected', 'Dropped');
+CREATE INDEX proposals_due ON proposals (due_at) WHERE state = 'Approved';
+CREATE UNIQUE INDEX proposals_one_at_a_time ON proposals (account_id) WHERE state = 'Publishing';
+CREATE TRIGGER final_states BEFORE UPDATE ON proposals FOR EACH ROW
+    WHEN (OLD.state IN ('Published', 'Simulated', 'Rejected', 'Dropped')) EXECUTE FUNCTION refuse_change();
+
+-- Everything that a person approves, in one immutable row.
+CREATE TABLE revisions (
+    proposal_id      uuid NOT NULL REFERENCES proposals ON DELETE CASCADE,
+    number           integer NOT NULL,
+    team_id          uuid NOT NULL,
+    parts            text[] NOT NULL,
+    language         text NOT NULL,
+    -- Each image's part, hash and alt text.
+    images           jsonb NOT NULL DEFAULT '[]',
+    card             jsonb,
+    reply_parent     jsonb,
+    visibility       text NOT NULL DEFAULT 'public',
+    appended_address text NOT NULL DEFAULT '',
+    -- The content of a kind that is not made of parts, such as an article.
+    document         jsonb,
+    account_id       uuid,
+    identity         text NOT NULL,
+    mode             text NOT NULL,
+    -- The member whose edit this is; NULL for the agent's draft and for a change of account.
+    edited_by        uuid,
+    created_at       timestamptz NOT NULL DEFAULT now(),
+    hash             bytea NOT NULL DEFAULT '',
+    PRIMARY KEY (proposal_id, number)
+);
+
+-- +goose StatementBegin
+CREATE FUNCTION revision_hash(r revisions) RETURNS bytea LANGUAGE sql STABLE AS $$
+    SELECT sha256(convert_to(jsonb_build_array(
+        r.proposal_id, r.number, r.parts, r.language, r.images, r.card, r.reply_parent, r.visibility,
+        r.appended_address, r.document, r.account_id, r.identity, r.mode)::text, 'UTF8'))
+$$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION hash_revision() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.hash := revision_hash(NEW);
+    RETURN NEW;
+END $$;
+-- +goose StatementEnd
+
+CREATE TRIGGER hashed BEFORE INSERT ON revisions FOR EACH ROW EXECUTE FUNCTION hash_revision();
+CREATE TRIGGER immutable BEFORE UPDATE ON revisions FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+CREATE TABLE decisions (
+    id            uuid PRIMARY KEY DEFAULT new_id(),
+    team_id       uuid NOT NULL,
+    proposal_id   uuid NOT NULL REFERENCES proposals ON DELETE CASCADE,
+    revision_hash bytea NOT NULL,
+    member_id     uuid NOT NULL,
+    via           text NOT NULL,
+    -- "confirm" settles an Unconfirmed post as published.
+    verdict       text NOT NULL CHECK (verdict IN ('approve', 'reject', 'undo', 'confirm')),
+    reason        text CHECK (reason IN (
+        'off_topic', 'wrong_tone', 'inaccurate', 'repetitive', 'bad_timing', 'wrong_account', 'suspicious', 'other')),
+    note          text NOT NULL DEFAULT '',
+    decided_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
+    CHECK ((verdict = 'reject') = (reason IS NOT NULL))
+);
+CREATE INDEX decisions_proposal ON decisions (proposal_id);
+CREATE INDEX decisions_rejections ON decisions (team_id, decided_at, proposal_id) WHERE verdict = 'reject';
+CREATE TRIGGER immutable BEFORE UPDATE ON decisions FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+-- An attempt is committed before its part is sent. With no outcome, the part may be out.
+CREATE TABLE attempts (
+    id             uuid PRIMARY KEY DEFAULT new_id(),
+    team_id        uuid NOT NULL,
+    proposal_id    uuid NOT NULL REFERENCES proposals ON DELETE CASCADE,
+    decision_id    uuid NOT NULL,
+    part           integer NOT NULL,
+    identity       text NOT NULL,
+    intent_key     text NOT NULL,
+    intent_record  bytea NOT NULL,
+    started_at     timestamptz NOT NULL DEFAULT clock_timestamp(),
+    outcome        text CHECK (outcome IN ('sent', 'not_sent', 'refused')),
+    message        text NOT NULL DEFAULT '',
+    remote_id      text NOT NULL DEFAULT '',
+    remote_url     text NOT NULL DEFAULT '',
+    remote_version text NOT NULL DEFAULT ''
+);
+CREATE INDEX attempts_proposal ON attempts (proposal_id, started_at);
+-- No new attempt can start while an earlier one is sent or may be.
+CREATE UNIQUE INDEX attempts_once ON attempts (proposal_id, part) WHERE outcome IS NULL OR outcome = 'sent';
+
+-- What went out, apart from the drafts, so that it can be read by those who may not read drafts.
+CREATE TABLE posts (
+    proposal_id   uuid PRIMARY KEY REFERENCES proposals ON DELETE CASCADE,
+    team_id       uuid NOT NULL,
+    account_id    uuid NOT NULL,
+    simulated     boolean NOT NULL,
+    text          text NOT NULL,
+    -- The agent's draft, if the reviewer changed it.
+    proposed_text text,
+    finding_id    uuid,
+    remote_id     text NOT NULL,
+    remote_url    text NOT NULL,
+    published_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+    words         tsvector NOT NULL
+);
+CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id);
+CREATE INDEX posts_by_account ON posts (account_id, published_at, proposal_id);
+CREATE INDEX posts_words ON posts USING gin (words);
+
+CREATE VIEW rejections AS
+SELECT d.team_id, d.proposal_id, p.kind, p.account_id, p.finding_id, r.parts, d.reason, d.note, d.decided_at
+FROM decisions d
+JOIN proposals p ON p.id = d.proposal_id
+JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
+WHERE d.verdict = 'reject';
+
+-- Writes by agents -------------------------------------------------------------------------
+
+-- Ends the call with a refusal that the agent will read.
+-- +goose StatementBegin
+CREATE FUNCTION refuse(code text, field text, message text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION USING ERRCODE = 'PD001', DETAIL = code, COLUMN = field, MESSAGE = message;
+END $$;
+-- +goose StatementEnd
+
+-- The caller behind a ticket, whose credential must still be good.
+-- +goose StatementBegin
+CREATE FUNCTION ticket_holder(ticket_id uuid, wanted_role text) RETURNS tickets LANGUAGE plpgsql AS $$
+DECLARE
+    caller tickets;
+BEGIN
+    SELECT t.* INTO caller
+    FROM tickets t JOIN credentials c ON c.id = t.credential_id
+    WHERE t.id = ticket_id AND t.role = wanted_role AND t.expires_at > now()
+      AND c.revoked_at IS NULL AND (c.expires_at IS NULL OR c.expires_at > now());
+    IF NOT FOUND THEN
+        PERFORM refuse('FORBIDDEN', '', 'This credential no longer allows the call. Ask the person for a new key.');
+    END IF;
+    RETURN caller;
+END $$;
+-- +goose StatementEnd
+
+-- The record of the same call in the last 24 hours, or NULL. It holds a lock until the
+-- commit, so that of two equal calls at once the second sees the first.
+-- +goose StatementBegin
+CREATE FUNCTION earlier_write(caller tickets, client_key bytea, call_fingerprint bytea) RETURNS uuid LANGUAGE plpgsql AS $$
+DECLARE
+    known_by bytea := coalesce(client_key, call_fingerprint);
+    earlier idempotency;
+BEGIN
+    PERFORM pg_advisory_xact_lock(hashtextextended(caller.team_id || encode(known_by, 'hex'), 0));
+    SELECT * INTO earlier FROM idempotency i
+    WHERE i.team_id = caller.team_id AND i.key = known_by AND i.created_at > now() - interval '24 hours';
+    IF FOUND AND earlier.fingerprint <> call_fingerprint THEN
+        PERFORM refuse('CONFLICT', '',
+            'This idempotency key was used for a call with other arguments. Send the same arguments, or a new key.');
+    END IF;
+    RETURN earlier.record_id;
+END $$;
+-- +goose StatementEnd
+
+-- Writes the idempotency and audit rows that commit with a write.
+-- +goose StatementBegin
+CREATE FUNCTION record_write(caller tickets, tool text, keys bytea[], call_fingerprint bytea, subject uuid, applied boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO idempotency AS i (team_id, key, fingerprint, record_id)
+    SELECT caller.team_id, k, call_fingerprint, subject FROM unnest(keys) k WHERE k IS NOT NULL
+    ON CONFLICT (team_id, key) DO UPDATE
+        SET fingerprint = excluded.fingerprint, record_id = excluded.record_id, created_at = now()
+        WHERE i.created_at <= now() - interval '24 hours';
+    INSERT INTO audit_log (team_id, via, member_id, credential_id, role, action, outcome, subject_id)
+    VALUES (caller.team_id, 'mcp', caller.member_id, caller.credential_id, caller.role, tool,
+            CASE WHEN applied THEN 'ok' ELSE 'repeat' END, subject);
+END $$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION save_finding(
+    ticket_id uuid, client_key bytea, call_fingerprint bytea,
+    story bytea, story_url text, story_title text, story_summary text
+) RETURNS TABLE (applied boolean, id uuid, url text, title text, created_at timestamptz)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    caller tickets := ticket_holder(ticket_id, 'Scout');
+    saved findings;
+BEGIN
+    -- The story itself tells a repeat, so the key is looked at only for a conflict.
+    IF client_key IS NOT NULL THEN
+        PERFORM earlier_write(caller, client_key, call_fingerprint);
+    END IF;
+    INSERT INTO findings (team_id, story_hash, url, title, summary, credential_id, run_id)
+    VALUES (caller.team_id, story, story_url, story_title, story_summary, caller.credential_id, caller.run_id)
+    ON CONFLICT (team_id, story_hash) DO NOTHING
+    RETURNING * INTO saved;
+    applied := FOUND;
+    IF NOT applied THEN
+        SELECT * INTO saved FROM findings f WHERE f.team_id = caller.team_id AND f.story_hash = story;
+    END IF;
+    PERFORM record_write(caller, 'save_finding', ARRAY[client_key], call_fingerprint, saved.id, applied);
+    RETURN QUERY SELECT applied, saved.id, saved.url, saved.title, saved.created_at;
+END $$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE FUNCTION score_finding(
+    ticket_id uuid, client_key bytea, call_fingerprint bytea, finding uuid, new_score integer, new_reason text
+) RETURNS TABLE (applied boolean, score integer, reason text)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    caller tickets := ticket_holder(ticket_id, 'Curator');
+    replayed boolean := false;
+BEGIN
+    -- Without a key, only the present value makes a repeat: going back to an earlier one is a write.
+    IF client_key IS NOT NULL THEN
+        replayed := earlier_write(caller, client_key, call_fingerprint) IS NOT NULL;
+    END IF;
+    SELECT f.score, f.score_reason INTO score, reason FROM findings f
+    WHERE f.id = finding AND f.team_id = caller.team_id FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        PERFORM refuse('NOT_FOUND', 'findingId', 'There is no such finding. Take findingId from list_findings.');
+    END IF;
+    applied := NOT replayed AND (score, reason) IS DISTINCT FROM (new_score, new_reason);
+    IF applied THEN
+        UPDATE findings f SET score = new_score, score_reason = new_reason WHERE f.id = finding;
+        score := new_score;
+        reason := new_reason;
+    END IF;
+    PERFORM record_write(caller, 'score_finding', ARRAY[client_key], call_fingerprint, finding, applied);
+    RETURN NEXT;
+END $$;
+-- +goose StatementEnd
+
+-- The only write of a drafting role. It can make nothing but a Pending proposal, in the name
+-- of the ticket's holder, and it derives the marks itself so that they cannot be left off.
+-- +goose StatementBegin
+CREATE FUNCTION open_proposal(
+    ticket_id uuid, client_key bytea, call_fingerprint bytea, max_pending integer,
+    for_account uuid, draft_parts text[], cited_finding uuid, reviewer_note text, suggested_time timestamptz
+) RETURNS TABLE (applied boolean, id uuid, state text)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    caller tickets := ticket_holder(ticket_id, 'Writer');
+    account accounts;
+    opened uuid[];
+    most_origins CONSTANT integer := 100;
+BEGIN
+    -- The lock makes a change of mode or identity wait, so that it sees this proposal.
+    SELECT * INTO account FROM accounts a
+    WHERE a.id = for_account AND a.team_id = caller.team_id
+      AND (caller.account_ids IS NULL OR a.id = ANY (caller.account_ids))
+    FOR KEY SHARE;
+    IF NOT FOUND THEN
+        PERFORM refuse('NOT_FOUND', 'account', 'There is no such account. Take its name from list_accounts.');
+    END IF;
+
+    id := earlier_write(caller, client_key, call_fingerprint);
+    applied := id IS NULL;
+    IF NOT applied THEN
+        SELECT p.state INTO state FROM proposals p WHERE p.id = open_proposal.id;
+        PERFORM record_write(caller, 'propose_post', '{}', call_fingerprint, id, applied);
+        RETURN NEXT;
+        RETURN;
+    END IF;
+
+    IF account.status <> 'Active' THEN
+        PERFORM refuse('ACCOUNT_INACTIVE', 'account', format(
+            'The account %s is %s, and only an Active account takes proposals. The person can mend that under Accounts in the panel.',
+            account.name, account.status));
+    END IF;
+    IF suggested_time < now() - interval '5 minutes' THEN
+        PERFORM refuse('INVALID_PARAMETER', 'publishAt', format(
+            'publishAt is in the past: it is now %s. Give a later time, or leave it out.',
+            to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')));
+    END IF;
+    IF cited_finding IS NOT NULL
+       AND NOT EXISTS (SELECT FROM findings f WHERE f.id = cited_finding AND f.team_id = caller.team_id) THEN
+        PERFORM refuse('NOT_FOUND', 'findingId', 'There is no such finding. Take findingId from list_findings, or leave it out.');
+    END IF;
+    IF max_pending > 0 THEN
+        PERFORM pg_advisory_xact_lock(hashtextextended('pending ' || account.id, 0));
+        IF EXISTS (SELECT FROM proposals p WHERE p.account_id = account.id AND p.state = 'Pending' OFFSET max_pending - 1) THEN
+            PERFORM refuse('LIMIT_REACHED', 'account', format(
+                'The account %s already has %s proposals waiting, which is the limit. Stop until the person has decided some.',
+                account.name, max_pending));
+        END IF;
+    END IF;
+
+    opened := ARRAY(
+        SELECT o.record_id FROM opened_records o
+        WHERE o.context_id = caller.context_id AND o.opened_at > now() - interval '24 hours'
+          AND o.record_id IS DISTINCT FROM cited_finding
+        ORDER BY o.opened_at DESC LIMIT most_origins + 1);
+
+    INSERT INTO proposals AS p (
+        team_id, kind, account_id, member_id, credential_id, agent_role, run_id, note, finding_id, suggested_at,
+        external_content_read, drew_on, drew_on_more)
+    VALUES (
+        caller.team_id, 'post', account.id, caller.member_id, caller.credential_id, caller.role, caller.run_id,
+        reviewer_note, cited_finding, suggested_time,
+        caller.run_id IS NULL AND EXISTS (
+            SELECT FROM internet_reads r WHERE r.member_id = caller.member_id AND r.read_at > now() - interval '1 hour'),
+        array_remove(cited_finding || opened[:most_origins], NULL), cardinality(opened) > most_origins)
+    RETURNING p.id, p.state INTO id, state;
+
+    INSERT INTO revisions (proposal_id, number, team_id, parts, language, account_id, identity, mode)
+    VALUES (id, 1, caller.team_id, draft_parts, account.language, account.id, account.identity, account.mode);
+
+    PERFORM record_write(caller, 'propose_post', ARRAY[client_key, call_fingerprint], call_fingerprint, id, applied);
+    RETURN NEXT;
+END $$;
+-- +goose StatementEnd

@@ -1,0 +1,158 @@
+// Package schema prepares Pendra's database: migrations, one role for each
+// service, and their grants. It runs as the database's owner, which no service is.
+package schema
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+
+	"github.com/pendra/pendra/internal/reach"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+//go:embed grants.sql
+var grants string
+
+// Prepare brings the database at ownerURL up to date, and returns each service's own URL.
+func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]string) (map[reach.Name]string, error) {
+	address, err := url.Parse(ownerURL)
+	if err != nil || address.Scheme != "postgres" && address.Scheme != "postgresql" {
+		return nil, errors.New("the database's address must look like postgres://user:password@host:5432/name")
+	}
+	owner, err := pgx.Connect(ctx, ownerURL)
+	if err != nil {
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	defer owner.Close(ctx)
+
+	var name, encoding string
+	var version int
+	// The lock lasts as long as the connection, and makes a second init wait.
+	err = owner.QueryRow(ctx, `
+		SELECT current_database(), current_setting('server_encoding'), current_setting('server_version_num')::int / 10000
+		FROM pg_advisory_lock(hashtextextended('pendra init', 0))`).Scan(&name, &encoding, &version)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("read PostgreSQL's settings: %w", err)
+	case version < 15:
+		return nil, fmt.Errorf("the server is PostgreSQL %d, and Pendra needs 15 or later", version)
+	case encoding != "UTF8":
+		return nil, fmt.Errorf("the database %s is in %s, and Pendra needs one made with ENCODING 'UTF8'", name, encoding)
+	}
+	if err := migrate(ctx, owner.Config()); err != nil {
+		return nil, err
+	}
+	if err := pgx.BeginFunc(ctx, owner, func(tx pgx.Tx) error { return grant(ctx, tx, name, passwords) }); err != nil {
+		return nil, fmt.Errorf("make the services' database roles (the owner needs CREATEROLE): %w", err)
+	}
+
+	urls := map[reach.Name]string{}
+	for service, password := range passwords {
+		urls[service] = withLogin(*address, name, RoleName(name, service), password)
+	}
+	return urls, nil
+}
+
+// RoleName is a service's role. Roles belong to the whole cluster, so the database's name keeps instances apart.
+func RoleName(database string, service reach.Name) string {
+	return fmt.Sprintf("%.50s_%s", database, service)
+}
+
+func withLogin(address url.URL, database, user, password string) string {
+	query := address.Query()
+	query.Del("user")
+	query.Del("password")
+	address.User, address.Path = url.UserPassword(user, password), "/"+database
+	// PostgreSQL's URLs do not read "+" as a space.
+	address.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	return address.String()
+}
+
+func migrate(ctx context.Context, config *pgx.ConnConfig) error {
+	db := stdlib.OpenDB(*config)
+	defer db.Close()
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, files)
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("read the database's format: %w", err)
+	}
+	if stored > known {
+		return fmt.Errorf("the database has format %d and this Pendra knows formats up to %d; it is untouched, so run the newer Pendra", stored, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate the database: %w", err)
+	}
+	return nil
+}
+
+// grant leaves each role with what grants.sql gives it and nothing more.
+func grant(ctx context.Context, tx pgx.Tx, database string, passwords map[reach.Name]string) error {
+	script := []string{
+		"SET LOCAL password_encryption = 'scram-sha-256'",
+		"REVOKE ALL ON DATABASE " + pgx.Identifier{database}.Sanitize() + " FROM PUBLIC",
+		"REVOKE CREATE ON SCHEMA public FROM PUBLIC",
+		"REVOKE ALL ON ALL FUNCTIONS IN SCHEMA public FROM PUBLIC",
+	}
+	var placeholders []string
+	for service, password := range passwords {
+		var exists bool
+		name := RoleName(database, service)
+		if err := tx.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = $1)", name).Scan(&exists); err != nil {
+			return err
+		}
+		role := pgx.Identifier{name}.Sanitize()
+		if !exists {
+			script = append(script, "CREATE ROLE "+role)
+		}
+		script = append(script,
+			"ALTER ROLE "+role+" LOGIN PASSWORD '"+strings.ReplaceAll(password, "'", "''")+"'",
+			"REVOKE ALL ON ALL TABLES IN SCHEMA public FROM "+role,
+			"REVOKE ALL ON ALL FUNCTIONS IN SCHEMA public FROM "+role,
+			"GRANT CONNECT ON DATABASE "+pgx.Identifier{database}.Sanitize()+" TO "+role)
+		placeholders = append(placeholders, "{"+string(service)+"}", role)
+	}
+	script = append(script, strings.NewReplacer(placeholders...).Replace(grants))
+	_, err := tx.Exec(ctx, strings.Join(script, ";\n"))
+	return err
+}
+
+// CreateDatabase makes a database in the cluster at clusterURL unless it is there, and returns its URL.
+func CreateDatabase(ctx context.Context, clusterURL, name string) (string, error) {
+	conn, err := pgx.Connect(ctx, clusterURL)
+	if err != nil {
+		return "", fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	defer conn.Close(ctx)
+	var exists bool
+	err = conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1)", name).Scan(&exists)
+	if err == nil && !exists {
+		_, err = conn.Exec(ctx, "CREATE DATABASE "+pgx.Identifier{name}.Sanitize())
+	}
+	if err != nil {
+		return "", fmt.Errorf("create the database: %w", err)
+	}
+	address, err := url.Parse(clusterURL)
+	if err != nil {
+		return "", errors.New("the cluster's address is not a URL")
+	}
+	address.Path = "/" + name
+	return address.String(), nil
+}

@@ -1,0 +1,126 @@
+// Package paging gives every list tool the same limit, cursor and total.
+package paging
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"time"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/pendra/pendra/internal/refusal"
+)
+
+const (
+	defaultLimit = 20
+	maxTotal     = 1000
+)
+
+// Position is where a page ended. A list uses the fields that it is ordered by.
+type Position struct {
+	Time   time.Time
+	ID     uuid.UUID
+	Number int64
+}
+
+// Newest is the position before every row of a list that runs from newest to oldest.
+var Newest = Position{Time: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}
+
+// Request is the request of any tool that takes a cursor.
+type Request interface {
+	proto.Message
+	GetCursor() string
+}
+
+// Page is the part of a list that a request asks for.
+type Page struct {
+	Limit int
+	After Position
+	// First says that the request had no cursor.
+	First bool
+
+	list string
+}
+
+// Read gives the page that a request asks for. Without a cursor it begins at start.
+func Read(request Request, start Position) (Page, error) {
+	page := Page{Limit: defaultLimit, After: start, First: request.GetCursor() == "", list: string(proto.MessageName(request))}
+	if limited, ok := request.(interface{ GetLimit() int32 }); ok && limited.GetLimit() > 0 {
+		page.Limit = int(limited.GetLimit())
+	}
+	if page.First {
+		return page, nil
+	}
+	var ok bool
+	if page.After, ok = Decode(page.list, request.GetCursor()); !ok {
+		return Page{}, refusal.New(refusal.InvalidParameter, "cursor",
+			"cursor must be a nextCursor that this tool gave, unchanged. Leave it out to start from the top.")
+	}
+	return page, nil
+}
+
+// RowLimit is how many rows to ask the database for: one more tells that there is a next page.
+func (p Page) RowLimit() int32 { return int32(p.Limit) + 1 }
+
+// Cursor gives the nextCursor of a page that ends at a position.
+func (p Page) Cursor(end Position) *string { return new(Encode(p.list, end)) }
+
+// Cut keeps a page's worth of the rows that follow its start, and gives nextCursor if some are left.
+func Cut[Row any](p Page, rows []Row, position func(Row) Position) ([]Row, *string) {
+	if len(rows) <= p.Limit {
+		return rows, nil
+	}
+	return rows[:p.Limit], p.Cursor(position(rows[p.Limit-1]))
+}
+
+// Slice is Cut for a list that is in memory whole.
+func Slice[Row any](p Page, all []Row) ([]Row, *string) {
+	start := int(max(0, min(p.After.Number, int64(len(all)))))
+	return Cut(p, all[start:], func(Row) Position { return Position{Number: int64(start + p.Limit)} })
+}
+
+// Total gives a list's total and totalCapped. It calls count only if the page does not tell.
+func (p Page) Total(rows int, count func() (int64, error)) (total int32, capped *bool, err error) {
+	counted := int64(rows)
+	if !p.First || rows > p.Limit {
+		counted, err = count()
+	}
+	total, capped = Cap(int(counted))
+	return total, capped, err
+}
+
+// Cap gives total and totalCapped for a known count.
+func Cap(count int) (total int32, capped *bool) {
+	if count > maxTotal {
+		return maxTotal, new(true)
+	}
+	return int32(count), nil
+}
+
+const positionBytes = 8 + 8 + len(uuid.UUID{})
+
+// Encode writes a position in a named list. The checksum catches a cursor that
+// was mistyped or belongs to another list; a cursor is no secret.
+func Encode(list string, at Position) string {
+	raw := binary.BigEndian.AppendUint64(nil, uint64(at.Time.UnixMicro()))
+	raw = binary.BigEndian.AppendUint64(raw, uint64(at.Number))
+	raw = append(raw, at.ID[:]...)
+	raw = binary.BigEndian.AppendUint32(raw, crc32.ChecksumIEEE(append([]byte(list), raw...)))
+	return base64.RawURLEncoding.EncodeToString(raw)
+}
+
+// Decode is the inverse of Encode.
+func Decode(list, cursor string) (Position, bool) {
+	raw, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || len(raw) < positionBytes {
+		return Position{}, false
+	}
+	at := Position{
+		Time:   time.UnixMicro(int64(binary.BigEndian.Uint64(raw))).UTC(),
+		Number: int64(binary.BigEndian.Uint64(raw[8:])),
+		ID:     uuid.UUID(raw[16:positionBytes]),
+	}
+	return at, Encode(list, at) == cursor
+}

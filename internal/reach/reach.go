@@ -1,0 +1,81 @@
+// Package reach says who may talk to whom. The gateway's routes, the NATS users,
+// the database roles and each service's secrets all come from its table.
+package reach
+
+import (
+	"path/filepath"
+
+	"github.com/pendra/pendra/internal/role"
+)
+
+// Name identifies a service.
+type Name string
+
+// The services.
+const (
+	Gateway Name = "gateway"
+	Scout   Name = "scout"
+	Curator Name = "curator"
+	Writer  Name = "writer"
+	Queue   Name = "queue"
+)
+
+// Event is the NATS subject of something that happened.
+type Event string
+
+// The events. Their payloads are in proto/pendra/v1/events.proto.
+const (
+	ProposalOpened Event = "pendra.event.proposal-opened"
+	QueueChanged   Event = "pendra.event.queue-changed"
+)
+
+// Service is one process and all that it may reach.
+type Service struct {
+	Name Name
+	// Role is the role whose calls the gateway sends here.
+	Role role.Role
+	// Database and Internet say whether it may connect to them.
+	Database, Internet bool
+	// Unseals says that secrets entered in the panel are sealed to it.
+	Unseals bool
+	// Asks is the service to which it may send requests over NATS.
+	Asks Name
+	// Emits and Hears are its events.
+	Emits, Hears []Event
+}
+
+// Table lists every service.
+var Table = []Service{
+	{Name: Gateway, Database: true},
+	{Name: Scout, Role: role.Scout, Internet: true, Unseals: true, Asks: Curator},
+	{Name: Curator, Role: role.Curator, Database: true},
+	{Name: Writer, Role: role.Writer, Database: true, Emits: []Event{ProposalOpened}},
+	{Name: Queue, Database: true, Internet: true, Unseals: true, Emits: []Event{QueueChanged}, Hears: []Event{ProposalOpened, QueueChanged}},
+}
+
+// Lookup finds a service by name.
+func Lookup(name Name) (Service, bool) {
+	for _, s := range Table {
+		if s.Name == name {
+			return s, true
+		}
+	}
+	return Service{}, false
+}
+
+// ForRole finds the service behind a role, if this version has one.
+func ForRole(r role.Role) (Service, bool) {
+	for _, s := range Table {
+		if s.Role == r && s.ServesRole() {
+			return s, true
+		}
+	}
+	return Service{}, false
+}
+
+// ServesRole says whether the gateway calls it.
+func (s Service) ServesRole() bool { return s.Role != 0 }
+
+// Socket is where a service's gRPC server listens, below the folder of sockets.
+// queue-svc's socket serves the command line; the others serve the gateway.
+func (n Name) Socket(dir string) string { return filepath.Join(dir, string(n), "rpc.sock") }

@@ -1,0 +1,54 @@
+package secrets
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/pendra/pendra/internal/reach"
+)
+
+func (d Dir) read(holder reach.Name, into any) error {
+	content, err := os.ReadFile(d.file(holder))
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(content, into) != nil {
+		// The decoder's own message could quote a secret.
+		return fmt.Errorf("%s is damaged; put it back from a backup", d.file(holder))
+	}
+	return nil
+}
+
+// write replaces a file whole and durably, since a lost sealing key loses every credential.
+func (d Dir) write(holder reach.Name, value any) error {
+	content, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	if stored, err := os.ReadFile(d.file(holder)); err == nil && bytes.Equal(stored, content) {
+		return nil
+	}
+	if err := os.MkdirAll(d.Folder(holder), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(d.Folder(holder), "draft")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(content)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft.Name(), d.file(holder)); err != nil {
+		return err
+	}
+	folder, err := os.Open(d.Folder(holder))
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}

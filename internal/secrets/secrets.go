@@ -1,0 +1,123 @@
+// Package secrets makes an instance's secrets once, and hands each process only its own.
+package secrets
+
+import (
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/seal"
+	"github.com/pendra/pendra/internal/token"
+)
+
+// Instance is every secret. Only `pendra init` and `pendra up` read it.
+type Instance struct {
+	ClusterPassword   string                `json:"clusterPassword"`
+	AdminToken        string                `json:"adminToken"`
+	TicketKey         ed25519.PrivateKey    `json:"ticketKey"`
+	DatabasePasswords map[reach.Name]string `json:"databasePasswords"`
+	BrokerPasswords   map[reach.Name]string `json:"brokerPasswords"`
+	SealKeys          map[reach.Name][]byte `json:"sealKeys"`
+}
+
+// Bundle is what one process is handed.
+type Bundle struct {
+	DatabaseURL    string             `json:"databaseUrl,omitempty"`
+	BrokerPassword string             `json:"brokerPassword,omitempty"`
+	TicketKey      ed25519.PrivateKey `json:"ticketKey,omitempty"`
+	TicketChecker  ed25519.PublicKey  `json:"ticketChecker,omitempty"`
+	SealKey        []byte             `json:"sealKey,omitempty"`
+	// SealTo holds the public keys of the services that use secrets from the panel.
+	SealTo     map[reach.Name][]byte `json:"sealTo,omitempty"`
+	AdminToken string                `json:"adminToken,omitempty"`
+}
+
+// Dir is the folder of secrets, with one folder in it for each holder.
+type Dir string
+
+// Admin is the holder that the command line reads as.
+const Admin reach.Name = "admin"
+
+const owner reach.Name = "init"
+
+// Folder is the only part of Dir that a holder needs to see.
+func (d Dir) Folder(holder reach.Name) string { return filepath.Join(string(d), string(holder)) }
+
+func (d Dir) file(holder reach.Name) string { return filepath.Join(d.Folder(holder), "secrets.json") }
+
+// Exists says whether the instance's secrets have been made.
+func (d Dir) Exists() bool {
+	_, err := os.Stat(d.file(owner))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Ensure reads the instance's secrets, first making any that are missing.
+func (d Dir) Ensure() (*Instance, error) {
+	all := &Instance{
+		ClusterPassword:   token.New(),
+		AdminToken:        token.New(),
+		DatabasePasswords: map[reach.Name]string{},
+		BrokerPasswords:   map[reach.Name]string{},
+		SealKeys:          map[reach.Name][]byte{},
+	}
+	var err error
+	if _, all.TicketKey, err = ed25519.GenerateKey(nil); err != nil {
+		return nil, err
+	}
+	for _, s := range reach.Table {
+		if s.Database {
+			all.DatabasePasswords[s.Name] = token.New()
+		}
+		if s.UsesBroker() {
+			all.BrokerPasswords[s.Name] = token.New()
+		}
+		if s.Unseals {
+			if all.SealKeys[s.Name], err = seal.NewPrivateKey(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	// What is stored replaces what was just made.
+	if err := d.read(owner, all); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return all, d.write(owner, all)
+}
+
+// HandOut writes each service's bundle, and the command line's.
+func (d Dir) HandOut(all *Instance, databaseURLs map[reach.Name]string) error {
+	sealTo := map[reach.Name][]byte{}
+	for name, private := range all.SealKeys {
+		public, err := seal.PublicKey(private)
+		if err != nil {
+			return fmt.Errorf("the sealing key of %s: %w", name, err)
+		}
+		sealTo[name] = public
+	}
+	for _, s := range reach.Table {
+		bundle := Bundle{DatabaseURL: databaseURLs[s.Name], BrokerPassword: all.BrokerPasswords[s.Name], SealKey: all.SealKeys[s.Name]}
+		switch s.Name {
+		case reach.Gateway:
+			bundle.TicketKey = all.TicketKey
+		case reach.Queue:
+			bundle.SealTo, bundle.AdminToken = sealTo, all.AdminToken
+		default:
+			bundle.TicketChecker = all.TicketKey.Public().(ed25519.PublicKey)
+		}
+		if err := d.write(s.Name, bundle); err != nil {
+			return err
+		}
+	}
+	return d.write(Admin, Bundle{AdminToken: all.AdminToken})
+}
+
+// Load reads one holder's bundle.
+func (d Dir) Load(holder reach.Name) (Bundle, error) {
+	var bundle Bundle
+	err := d.read(holder, &bundle)
+	return bundle, err
+}

@@ -1,0 +1,38 @@
+// Package service holds what every service process is given and how it serves.
+package service
+
+import (
+	"log/slog"
+	"net"
+
+	"github.com/pendra/pendra/internal/secrets"
+)
+
+// Env is all that a service is handed at its start.
+type Env struct {
+	Settings
+	Secrets secrets.Bundle
+	Log     *slog.Logger
+	// RPC and HTTP are its listeners; nil where it has none.
+	RPC, HTTP net.Listener
+	// SocketDir holds the other services' sockets.
+	SocketDir string
+	// AllReady is the supervisor's word on the other processes. It is always true without one.
+	AllReady func() bool
+}
+
+// Settings are the operator's choices. None is a secret.
+type Settings struct {
+	// PanelURL and MCPURL are the public addresses. PanelURL has no trailing slash.
+	PanelURL, MCPURL string
+	BrokerURL        string
+	AllowHosts       []string
+	// RateLimit is in calls a second per credential, and MaxPending is per account. Zero lifts either.
+	RateLimit  float64
+	MaxPending int32
+}
+
+// ApprovalURL is the panel's page for a proposal.
+func (s Settings) ApprovalURL(proposalID string) string {
+	return s.PanelURL + "/proposals/" + proposalID
+}

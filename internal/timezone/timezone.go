@@ -1,0 +1,25 @@
+// Package timezone loads a team's time zone.
+package timezone
+
+import (
+	"sync"
+	"time"
+	_ "time/tzdata" // A container or a confined process has no zone files.
+
+	"github.com/pendra/pendra/internal/refusal"
+)
+
+var loaded sync.Map
+
+// Load finds a zone by its IANA name. "Local" is refused, since it differs between machines.
+func Load(name string) (*time.Location, error) {
+	if zone, ok := loaded.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" {
+		return nil, refusal.New(refusal.InvalidParameter, "timeZone", "%.64q is not a time zone. Use a name such as Europe/Istanbul or America/New_York.", name)
+	}
+	loaded.Store(name, zone)
+	return zone, nil
+}

@@ -1,0 +1,34 @@
+version: "2"
+overrides:
+  go:
+    overrides:
+      - { db_type: uuid, go_type: github.com/google/uuid.UUID }
+      - { db_type: uuid, nullable: true, go_type: { import: github.com/google/uuid, type: UUID, pointer: true } }
+      - { db_type: timestamptz, go_type: time.Time }
+      - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
+sql:
+  - engine: postgresql
+    schema: internal/database/schema/migrations
+    queries: gateway/store
+    gen:
+      go: { out: gateway/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
+  - engine: postgresql
+    schema: internal/database/schema/migrations
+    queries: internal/tools/store
+    gen:
+      go: { out: internal/tools/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
+  - engine: postgresql
+    schema: internal/database/schema/migrations
+    queries: services/curator/store
+    gen:
+      go: { out: services/curator/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
+  - engine: postgresql
+    schema: internal/database/schema/migrations
+    queries: services/writer/store
+    gen:
+      go: { out: services/writer/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
+  - engine: postgresql
+    schema: internal/database/schema/migrations
+    queries: services/queue/store
+    gen:
+      go: { out: services/queue/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
