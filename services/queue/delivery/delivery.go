@@ -7,6 +7,8 @@ package delivery
 import (
 	"context"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 // Client publishes to one account.
@@ -22,6 +24,7 @@ type Client interface {
 
 // Part is one post of an approved revision; a thread has several.
 type Part struct {
+	Proposal uuid.UUID
 	Text     string
 	Language string
 	// Identity is the remote account that the person approved this for.
@@ -75,6 +78,8 @@ func (f *Failure) Error() string { return f.Message }
 type Connection struct {
 	// Identity never changes for a remote account; Handle is what people call it.
 	Identity, Handle string
+	// Host is the server that the credentials are for.
+	Host string
 	// Secret is the client's own encoding of its credentials. It is stored sealed.
 	Secret []byte
 }

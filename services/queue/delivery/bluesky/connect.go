@@ -42,7 +42,7 @@ func Connect(ctx context.Context, httpClient *http.Client, server, handle, appPa
 		return delivery.Connection{}, err
 	}
 	secret, err := json.Marshal(connected)
-	return delivery.Connection{Identity: connected.DID, Handle: granted.Handle, Secret: secret}, err
+	return delivery.Connection{Identity: connected.DID, Handle: granted.Handle, Host: server, Secret: secret}, err
 }
 
 // connectFailure suspects the address when whatever answered does not speak the protocol.

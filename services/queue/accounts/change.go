@@ -1,0 +1,96 @@
+package accounts
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/google/uuid"
+
+	"github.com/pendra/pendra/internal/account"
+	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/services/queue/store"
+)
+
+// Rename changes an account's short name. Its id stays.
+func (b *Book) Rename(ctx context.Context, by store.Actor, id uuid.UUID, name string) error {
+	name, err := spellName(name)
+	if err != nil {
+		return err
+	}
+	return explainTakenName(b.change(ctx, by, id, "rename_account", name, func(_ *store.Queries, a *store.Account) error {
+		a.Name = name
+		return nil
+	}), name)
+}
+
+// SetPaused stops or resumes an account. Its approved posts wait while it is paused.
+func (b *Book) SetPaused(ctx context.Context, by store.Actor, id uuid.UUID, paused bool) error {
+	return b.change(ctx, by, id, "pause_account", strconv.FormatBool(paused), func(_ *store.Queries, a *store.Account) error {
+		a.Paused = paused
+		return nil
+	})
+}
+
+// SetMode switches between Live and DryRun, which returns the account's approved posts to Pending.
+func (b *Book) SetMode(ctx context.Context, by store.Actor, id uuid.UUID, mode string) error {
+	if mode != account.Live && mode != account.DryRun {
+		return refusal.New(refusal.InvalidParameter, "mode", "The mode is %s or %s.", account.Live, account.DryRun)
+	}
+	return b.change(ctx, by, id, "set_account_mode", mode, func(_ *store.Queries, a *store.Account) error {
+		a.Mode = mode
+		return nil
+	})
+}
+
+// change is the one way in which an account is altered, so that no approval
+// outlives the mode or identity for which it was given.
+func (b *Book) change(ctx context.Context, by store.Actor, id uuid.UUID, action, detail string, alter func(*store.Queries, *store.Account) error) error {
+	err := b.DB.Change(ctx, func(q *store.Queries) error {
+		before, err := q.LockAccount(ctx, store.LockAccountParams{TeamID: by.Team, ID: id})
+		if err != nil {
+			return explainMissing(err)
+		}
+		after := before
+		if err := alter(q, &after); err != nil {
+			return err
+		}
+		err = q.UpdateAccount(ctx, store.UpdateAccountParams{
+			ID: id, Name: after.Name, Mode: after.Mode, Paused: after.Paused,
+			Connection: after.Connection, Identity: after.Identity, Handle: after.Handle,
+		})
+		switch {
+		case err != nil:
+		case after.Mode != before.Mode:
+			err = reopenProposals(ctx, q, id, "The account changed to "+after.Mode+", so this needs a new decision.")
+		case after.Identity != before.Identity:
+			err = reopenProposals(ctx, q, id, "The account was connected as "+after.Handle+", so this needs a new decision.")
+		}
+		if err != nil {
+			return err
+		}
+		return q.Audit(ctx, by, action, id, detail)
+	})
+	if err == nil {
+		b.Changed(by.Team)
+	}
+	return err
+}
+
+func reopenProposals(ctx context.Context, q *store.Queries, id uuid.UUID, reason string) error {
+	open, err := q.LockOpenProposals(ctx, id)
+	if err != nil {
+		return err
+	}
+	ids := make([]uuid.UUID, len(open))
+	for i, p := range open {
+		if p.State == proposal.Publishing {
+			return refusal.New(refusal.Conflict, "", "A post of this account is being sent. Try again when it has finished.")
+		}
+		ids[i] = p.ID
+	}
+	if err := q.RebindProposals(ctx, store.RebindProposalsParams{Ids: ids, Reason: reason}); err != nil {
+		return err
+	}
+	return q.WithdrawApprovals(ctx, store.WithdrawApprovalsParams{Ids: ids, Reason: reason})
+}

@@ -1,0 +1,182 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/prose"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/typed"
+)
+
+// Reason is why a proposal was rejected.
+type Reason string
+
+// Reasons is the fixed list.
+var Reasons = []Reason{"off_topic", "wrong_tone", "inaccurate", "repetitive", "bad_timing", "wrong_account", "suspicious", "other"}
+
+const maxNoteLength = 2000
+
+// undecided are the states in which a proposal waits for a person to approve, edit or reject it.
+var undecided = []string{proposal.Pending, proposal.Failed}
+
+// Approve lets a proposal go out at a time, or after the undo delay if at is nil.
+// If parts is not nil, it is first saved as an edit, and is what is approved.
+func (u *Queue) Approve(ctx context.Context, by store.Actor, seen Seen, parts []string, at *time.Time) error {
+	if at != nil && at.Before(time.Now().Add(-time.Minute)) {
+		return refusal.New(refusal.InvalidParameter, "at", "That time has passed. Choose a later one, or approve it for now.")
+	}
+	return u.decide(ctx, by, seen, "approve", undecided, func(d *decision) error {
+		if parts != nil {
+			if err := d.edit(ctx, parts); err != nil {
+				return err
+			}
+		}
+		return d.approve(ctx, at)
+	})
+}
+
+// Edit saves new text as a revision that still needs a decision. Blank parts are left out.
+func (u *Queue) Edit(ctx context.Context, by store.Actor, seen Seen, parts []string) error {
+	return u.decide(ctx, by, seen, "edit", undecided, func(d *decision) error { return d.edit(ctx, parts) })
+}
+
+// Reject turns a proposal down for good. The reason and note reach the agents.
+func (u *Queue) Reject(ctx context.Context, by store.Actor, seen Seen, reason Reason, note string) error {
+	if !slices.Contains(Reasons, reason) {
+		return refusal.New(refusal.InvalidParameter, "reason", "Choose a reason, so that the agent can do better next time.")
+	}
+	note, err := typed.Text("note", "The note", note, maxNoteLength)
+	if err != nil {
+		return err
+	}
+	return u.decide(ctx, by, seen, "reject", undecided, func(d *decision) error {
+		id, err := d.record(ctx, "reject", new(string(reason)), note)
+		if err != nil {
+			return err
+		}
+		return d.q.Settle(ctx, store.SettleParams{ID: d.ID, State: proposal.Rejected, DecisionID: &id})
+	})
+}
+
+// Undo takes an approval back, until sending starts.
+func (u *Queue) Undo(ctx context.Context, by store.Actor, seen Seen) error {
+	return u.decide(ctx, by, seen, "undo", []string{proposal.Approved}, func(d *decision) error {
+		if _, err := d.record(ctx, "undo", nil, ""); err != nil {
+			return err
+		}
+		return d.q.Settle(ctx, store.SettleParams{ID: d.ID, State: proposal.Pending})
+	})
+}
+
+// Confirm settles an Unconfirmed post as Published, on the person's word that it is there.
+func (u *Queue) Confirm(ctx context.Context, by store.Actor, seen Seen) error {
+	return u.decide(ctx, by, seen, "confirm", []string{proposal.Unconfirmed}, func(d *decision) error {
+		if d.PartsSent < len(d.Parts)-1 {
+			return refusal.New(refusal.Conflict, "", "The later parts of this thread were never sent. Choose to send again, which goes on from part %d.", d.PartsSent+1)
+		}
+		id, err := d.record(ctx, "confirm", nil, "")
+		if err != nil {
+			return err
+		}
+		if err := d.closeAttempt(ctx, "sent", "A person found it on the platform."); err != nil {
+			return err
+		}
+		if err := d.q.Settle(ctx, store.SettleParams{ID: d.ID, State: proposal.Published, DecisionID: &id}); err != nil {
+			return err
+		}
+		return d.q.CreatePost(ctx, store.CreatePostParams{ProposalID: d.ID, Words: prose.Words(prose.Join(d.Parts))})
+	})
+}
+
+// SendAgain approves an Unconfirmed post anew, on the person's word that it is not there.
+func (u *Queue) SendAgain(ctx context.Context, by store.Actor, seen Seen) error {
+	return u.decide(ctx, by, seen, "send_again", []string{proposal.Unconfirmed}, func(d *decision) error {
+		if err := d.closeAttempt(ctx, "not_sent", "A person chose to send it again."); err != nil {
+			return err
+		}
+		return d.approve(ctx, nil)
+	})
+}
+
+// decision is a person's act on a proposal whose row is locked.
+type decision struct {
+	Proposal
+	q  *store.Queries
+	by store.Actor
+}
+
+func (u *Queue) decide(ctx context.Context, by store.Actor, seen Seen, action string, from []string, act func(*decision) error) error {
+	err := u.db.Change(ctx, func(q *store.Queries) error {
+		if err := q.LockProposal(ctx, store.LockProposalParams{TeamID: by.Team, ID: seen.Proposal}); err != nil {
+			return err
+		}
+		present, err := loadOne(ctx, q, by.Team, seen.Proposal)
+		switch {
+		case err != nil:
+			return err
+		case present.State != seen.State || !slices.Contains(from, present.State):
+			return refusal.New(refusal.Conflict, "", "Nothing was changed: this proposal is now %s.", present.State)
+		case present.Seen() != seen:
+			return refusal.New(refusal.Conflict, "", "Nothing was changed: the text or the account changed after you opened this. Read it again first.")
+		}
+		if err := act(&decision{present, q, by}); err != nil {
+			return err
+		}
+		return q.Audit(ctx, by, action, present.ID, present.Account.Name)
+	})
+	if err == nil {
+		u.changed(by.Team)
+	}
+	return err
+}
+
+func (d *decision) edit(ctx context.Context, parts []string) (err error) {
+	parts = slices.DeleteFunc(prose.TidyAll(parts), func(part string) bool { return part == "" })
+	if len(parts) == 0 {
+		return refusal.New(refusal.InvalidParameter, "text", "The post cannot be empty. To turn it down, reject it.")
+	}
+	if slices.Equal(parts, d.Parts) {
+		return nil
+	}
+	if err := proposal.CheckText(d.Account.Platform, parts); err != nil {
+		return err
+	}
+	if len(parts) < d.PartsSent || !slices.Equal(parts[:d.PartsSent], d.Parts[:d.PartsSent]) {
+		return refusal.New(refusal.Conflict, "text", "The thread is published up to part %d. Only the parts after it can change.", d.PartsSent)
+	}
+	d.Parts = parts
+	d.hash, err = d.q.EditProposal(ctx, store.EditProposalParams{ProposalID: d.ID, Parts: parts, MemberID: d.by.Member})
+	return err
+}
+
+func (d *decision) approve(ctx context.Context, at *time.Time) error {
+	if !d.forAccount {
+		return refusal.New(refusal.Conflict, "", "Some of this may have gone out before the account's mode or identity changed. Change the account back to send the rest.")
+	}
+	// The drafting service checked this too, but is not trusted to have.
+	if err := proposal.CheckText(d.Account.Platform, d.Parts); err != nil {
+		return err
+	}
+	id, err := d.record(ctx, "approve", nil, "")
+	if err != nil {
+		return err
+	}
+	return d.q.Approve(ctx, store.ApproveParams{ID: d.ID, DecisionID: id, At: at})
+}
+
+func (d *decision) record(ctx context.Context, verdict string, reason *string, note string) (uuid.UUID, error) {
+	return d.q.CreateDecision(ctx, store.CreateDecisionParams{
+		TeamID: d.TeamID, ProposalID: d.ID, RevisionHash: d.hash,
+		MemberID: d.by.Member, Via: string(d.by.Via), Verdict: verdict, Reason: reason, Note: note,
+	})
+}
+
+func (d *decision) closeAttempt(ctx context.Context, outcome, message string) error {
+	return d.q.CloseUnknownAttempt(ctx, store.CloseUnknownAttemptParams{ProposalID: d.ID, Outcome: outcome, Message: message})
+}

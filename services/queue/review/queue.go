@@ -1,0 +1,198 @@
+// Package review is where a person reads proposals and decides on them.
+package review
+
+import (
+	"context"
+	"encoding/hex"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/pendra/pendra/internal/paging"
+	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/services/queue/store"
+)
+
+const pageSize = 20
+
+// Queue is the way to proposals.
+type Queue struct {
+	db      *store.DB
+	changed func(team uuid.UUID)
+}
+
+// NewQueue calls changed after each decision, to wake the publishers.
+func NewQueue(db *store.DB, changed func(team uuid.UUID)) *Queue { return &Queue{db, changed} }
+
+// Proposal is a proposal at its present revision, with all that a reviewer is shown.
+type Proposal struct {
+	store.Proposal
+	Account store.Account
+	// Parts is the text; a thread has several. ProposedParts is the agent's own draft.
+	Parts, ProposedParts []string
+	// Mode is the one that this revision is for, which a settled proposal keeps.
+	Mode string
+	// KeyName names the key with which the agent proposed it.
+	KeyName string
+	// Rejection and DecisionNote come from the decision in force.
+	Rejection    Reason
+	DecisionNote string
+	// URL is where a Published post can be seen.
+	URL string
+	// PartsSent counts the parts of a thread that are already out.
+	PartsSent int
+	// Findings are those that it drew on, the cited one first.
+	Findings []store.GetFindingsRow
+
+	hash []byte
+	// forAccount says that the revision is for the account's present mode and identity.
+	forAccount bool
+}
+
+// Edited says whether a person changed the agent's text.
+func (p Proposal) Edited() bool { return !slices.Equal(p.Parts, p.ProposedParts) }
+
+// Seen is the exact thing that a person was looking at. A decision on anything else is a conflict.
+type Seen struct {
+	Proposal uuid.UUID
+	// Revision is the revision's hash in hexadecimal.
+	Revision string
+	State    string
+}
+
+// Seen gives what a form must send back with a decision.
+func (p Proposal) Seen() Seen { return Seen{p.ID, hex.EncodeToString(p.hash), p.State} }
+
+// Get finds one of a team's proposals.
+func (u *Queue) Get(ctx context.Context, team, id uuid.UUID) (Proposal, error) {
+	return loadOne(ctx, u.db.Queries, team, id)
+}
+
+// Page is some proposals, and the cursor of the next page if there is one.
+type Page struct {
+	Proposals []Proposal
+	Next      string
+}
+
+// InState lists the proposals in one state, oldest first. A cursor that is not one starts at the top.
+func (u *Queue) InState(ctx context.Context, team uuid.UUID, state, cursor string) (Page, error) {
+	after, ok := paging.Decode(state, cursor)
+	if !ok {
+		after = paging.Position{}
+	}
+	rows, err := u.db.ListOpenProposalIDs(ctx, store.ListOpenProposalIDsParams{
+		TeamID: team, State: state, AfterTime: after.Time, AfterID: after.ID, RowLimit: pageSize + 1,
+	})
+	if err != nil {
+		return Page{}, err
+	}
+	return loadPage(ctx, u.db.Queries, team, state, rows)
+}
+
+// History lists the proposals in a final state, latest first.
+func (u *Queue) History(ctx context.Context, team uuid.UUID, cursor string) (Page, error) {
+	const list = "history"
+	before, ok := paging.Decode(list, cursor)
+	if !ok {
+		before = paging.Newest
+	}
+	rows, err := u.db.ListSettledProposalIDs(ctx, store.ListSettledProposalIDsParams{
+		TeamID: team, BeforeTime: before.Time, BeforeID: before.ID, RowLimit: pageSize + 1,
+	})
+	if err != nil {
+		return Page{}, err
+	}
+	return loadPage(ctx, u.db.Queries, team, list, rows)
+}
+
+// Counts gives the number of proposals in each state that is not final. Each stops at 1,001.
+func (u *Queue) Counts(ctx context.Context, team uuid.UUID) (map[string]int, error) {
+	rows, err := u.db.CountProposals(ctx, store.CountProposalsParams{
+		TeamID: team,
+		States: []string{proposal.Pending, proposal.Approved, proposal.Publishing, proposal.Failed, proposal.Unconfirmed},
+	})
+	counts := map[string]int{}
+	for _, row := range rows {
+		counts[row.State] = int(row.Count)
+	}
+	return counts, err
+}
+
+type listed = struct {
+	ID       uuid.UUID
+	Position time.Time
+}
+
+func loadPage[Row ~listed](ctx context.Context, q *store.Queries, team uuid.UUID, list string, rows []Row) (page Page, err error) {
+	if len(rows) > pageSize {
+		rows = rows[:pageSize]
+		last := listed(rows[pageSize-1])
+		page.Next = paging.Encode(list, paging.Position{Time: last.Position, ID: last.ID})
+	}
+	ids := make([]uuid.UUID, len(rows))
+	for i, row := range rows {
+		ids[i] = listed(row).ID
+	}
+	page.Proposals, err = load(ctx, q, team, ids)
+	return page, err
+}
+
+func loadOne(ctx context.Context, q *store.Queries, team, id uuid.UUID) (Proposal, error) {
+	found, err := load(ctx, q, team, []uuid.UUID{id})
+	if err != nil {
+		return Proposal{}, err
+	}
+	if len(found) == 0 {
+		return Proposal{}, refusal.New(refusal.NotFound, "", "There is no such proposal in your team.")
+	}
+	return found[0], nil
+}
+
+// load gives the proposals in the order of ids.
+func load(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid.UUID) ([]Proposal, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	rows, err := q.GetProposals(ctx, store.GetProposalsParams{TeamID: team, Ids: ids})
+	if err != nil {
+		return nil, err
+	}
+	findings, err := findingsOf(ctx, q, team, rows)
+	if err != nil {
+		return nil, err
+	}
+	proposals := make([]Proposal, len(rows))
+	for i, row := range rows {
+		proposals[i] = Proposal{
+			Proposal: row.Proposal, Account: row.Account, Parts: row.Parts, ProposedParts: row.ProposedParts, Mode: row.RevisionMode,
+			KeyName: row.KeyName, Rejection: Reason(row.RejectionReason), DecisionNote: row.DecisionNote,
+			URL: row.RemoteURL, PartsSent: int(row.PartsSent), hash: row.Hash,
+			forAccount: row.RevisionMode == row.Account.Mode && row.RevisionIdentity == row.Account.Identity,
+		}
+		for _, id := range row.Proposal.DrewOn {
+			if finding, ok := findings[id]; ok {
+				proposals[i].Findings = append(proposals[i].Findings, finding)
+			}
+		}
+	}
+	slices.SortFunc(proposals, func(a, b Proposal) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
+	return proposals, nil
+}
+
+func findingsOf(ctx context.Context, q *store.Queries, team uuid.UUID, rows []store.GetProposalsRow) (map[uuid.UUID]store.GetFindingsRow, error) {
+	var ids []uuid.UUID
+	for _, row := range rows {
+		ids = append(ids, row.Proposal.DrewOn...)
+	}
+	byID := map[uuid.UUID]store.GetFindingsRow{}
+	if len(ids) == 0 {
+		return byID, nil
+	}
+	findings, err := q.GetFindings(ctx, store.GetFindingsParams{TeamID: team, Ids: ids})
+	for _, finding := range findings {
+		byID[finding.ID] = finding
+	}
+	return byID, err
+}

@@ -1,0 +1,87 @@
+// Package steering keeps what steers Scout: the approved sources, the interest
+// profile and the search provider. No tool can change them; only a person does.
+package steering
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pendra/pendra/internal/opml"
+	"github.com/pendra/pendra/internal/prose"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/weblink"
+	"github.com/pendra/pendra/services/queue/store"
+)
+
+// MaxSources is the most sources that a team can have.
+const MaxSources = 5000
+
+const maxTitleLength = 300
+
+// Wheel is the way to all three.
+type Wheel struct {
+	db *store.DB
+	// scoutKey is the public key to which search keys are sealed.
+	scoutKey []byte
+}
+
+// NewWheel seals search keys to scoutKey, so that queue-svc cannot read them back.
+func NewWheel(db *store.DB, scoutKey []byte) *Wheel { return &Wheel{db, scoutKey} }
+
+// Sources lists a team's sources in the order in which they were added.
+func (w *Wheel) Sources(ctx context.Context, team uuid.UUID) ([]store.Source, error) {
+	return w.db.ListSources(ctx, team)
+}
+
+// AddSources approves all the feeds or none, and says how many were new. Nothing is fetched or resolved.
+func (w *Wheel) AddSources(ctx context.Context, by store.Actor, feeds ...opml.Feed) (added int, err error) {
+	rows := store.AddSourcesParams{TeamID: by.Team}
+	for _, feed := range feeds {
+		address, err := weblink.Typed(feed.URL)
+		if err != nil {
+			return 0, refusal.New(refusal.InvalidParameter, "url", "That cannot be a source: %v.", err)
+		}
+		title, _ := prose.Shorten(strings.ToValidUTF8(strings.ReplaceAll(feed.Title, "\x00", ""), ""), maxTitleLength)
+		rows.Urls, rows.Titles = append(rows.Urls, address), append(rows.Titles, title)
+	}
+	err = w.db.Change(ctx, func(q *store.Queries) error {
+		if err := q.LockTeam(ctx, by.Team); err != nil {
+			return err
+		}
+		inserted, err := q.AddSources(ctx, rows)
+		if added = int(inserted); err != nil || added == 0 {
+			return err
+		}
+		total, err := q.CountSources(ctx, by.Team)
+		if err != nil {
+			return err
+		}
+		if total > MaxSources {
+			return refusal.New(refusal.LimitReached, "url", "That would make %d sources, and a team can have %d. None was added.", total, MaxSources)
+		}
+		detail := fmt.Sprintf("%d sources", added)
+		if len(rows.Urls) == 1 {
+			detail = rows.Urls[0]
+		}
+		return q.Audit(ctx, by, "add_sources", uuid.Nil, detail)
+	})
+	return added, err
+}
+
+// RemoveSource withdraws a source's approval.
+func (w *Wheel) RemoveSource(ctx context.Context, by store.Actor, id uuid.UUID) error {
+	return w.db.Change(ctx, func(q *store.Queries) error {
+		address, err := q.DeleteSource(ctx, store.DeleteSourceParams{TeamID: by.Team, ID: id})
+		if errors.Is(err, pgx.ErrNoRows) {
+			return refusal.New(refusal.NotFound, "", "There is no such source.")
+		} else if err != nil {
+			return err
+		}
+		return q.Audit(ctx, by, "remove_source", id, address)
+	})
+}

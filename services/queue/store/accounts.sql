@@ -1,0 +1,58 @@
+-- name: CreateAccount :one
+INSERT INTO accounts (team_id, name, platform, language, mode, connection) VALUES ($1, $2, $3, $4, $5, $6) RETURNING *;
+
+-- name: ListAccounts :many
+SELECT * FROM accounts WHERE team_id = $1 ORDER BY name;
+
+-- name: GetAccount :one
+SELECT * FROM accounts WHERE team_id = $1 AND id = $2;
+
+-- name: LockAccount :one
+SELECT * FROM accounts WHERE team_id = $1 AND id = $2 FOR UPDATE;
+
+-- name: UpdateAccount :exec
+UPDATE accounts SET name = $2, mode = $3, paused = $4, connection = $5, identity = $6, handle = $7 WHERE id = $1;
+
+-- name: MarkSignedOut :exec
+UPDATE accounts SET connection = 'NeedsReauth' WHERE id = $1 AND connection = 'Active';
+
+-- name: PutAccountSecret :exec
+INSERT INTO account_secrets (account_id, team_id, host, sealed) VALUES ($1, $2, $3, $4)
+ON CONFLICT (account_id) DO UPDATE SET host = excluded.host, sealed = excluded.sealed;
+
+-- name: GetAccountSecret :one
+SELECT host, sealed FROM account_secrets WHERE account_id = $1;
+
+-- name: LockAccountSecret :one
+SELECT host, sealed FROM account_secrets WHERE account_id = $1 FOR UPDATE;
+
+-- name: LockOpenProposals :many
+SELECT id, state FROM proposals
+WHERE account_id = @account_id::uuid AND state IN ('Pending', 'Approved', 'Publishing', 'Failed', 'Unconfirmed')
+ORDER BY id FOR NO KEY UPDATE;
+
+-- Gives each proposal a revision for the account as it now is, which needs a new decision.
+-- One with a part that is out, or may be, stays with the identity that it went to.
+-- name: RebindProposals :exec
+WITH rebound AS (
+    UPDATE proposals p
+    SET revision = p.revision + 1, decision_id = NULL, due_at = NULL,
+        state = CASE WHEN p.state = 'Approved' THEN 'Pending' ELSE p.state END,
+        state_reason = CASE WHEN p.state = 'Approved' THEN @reason::text ELSE p.state_reason END,
+        state_changed_at = CASE WHEN p.state = 'Approved' THEN clock_timestamp() ELSE p.state_changed_at END
+    WHERE p.id = ANY (@ids::uuid[])
+      AND NOT EXISTS (SELECT 1 FROM attempts t WHERE t.proposal_id = p.id AND (t.outcome IS NULL OR t.outcome = 'sent'))
+    RETURNING p.id, p.revision
+)
+INSERT INTO revisions (proposal_id, number, team_id, parts, language, images, card, reply_parent, visibility,
+                       appended_address, document, account_id, identity, mode)
+SELECT r.proposal_id, rebound.revision, r.team_id, r.parts, r.language, r.images, r.card, r.reply_parent, r.visibility,
+       r.appended_address, r.document, r.account_id, a.identity, a.mode
+FROM rebound
+JOIN revisions r ON r.proposal_id = rebound.id AND r.number = rebound.revision - 1
+JOIN accounts a ON a.id = r.account_id;
+
+-- name: WithdrawApprovals :exec
+UPDATE proposals
+SET state = 'Pending', state_reason = @reason, state_changed_at = clock_timestamp(), decision_id = NULL, due_at = NULL
+WHERE id = ANY (@ids::uuid[]) AND state = 'Approved';

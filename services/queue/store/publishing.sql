@@ -1,0 +1,103 @@
+-- name: ReturnLateProposals :exec
+WITH late AS (
+    UPDATE proposals p
+    SET state = 'Pending', state_reason = @reason, state_changed_at = clock_timestamp(), decision_id = NULL, due_at = NULL
+    FROM teams t
+    WHERE p.state = 'Approved' AND p.due_at < now() AND t.id = p.team_id AND p.due_at < now() - t.late_seconds * interval '1 second'
+    RETURNING p.id, p.team_id
+)
+INSERT INTO audit_log (team_id, via, action, outcome, subject_id) SELECT team_id, 'pendra', 'return_late', 'ok', id FROM late;
+
+-- Takes the longest-due proposal of an account that is sending nothing. Two publishers can
+-- pick the same account; proposals_one_at_a_time then stops the second.
+-- name: ClaimDue :one
+UPDATE proposals
+SET state = 'Publishing', state_changed_at = clock_timestamp(), claim = @claim::uuid, tries = tries + 1,
+    claimed_until = now() + sqlc.arg(lease_seconds)::float8 * interval '1 second'
+WHERE id = (
+    SELECT p.id FROM proposals p
+    JOIN accounts a ON a.id = p.account_id
+    JOIN teams t ON t.id = p.team_id
+    WHERE p.state = 'Approved' AND p.due_at <= now() AND p.due_at >= now() - t.late_seconds * interval '1 second'
+      AND a.status = 'Active'
+      AND NOT EXISTS (SELECT 1 FROM proposals busy WHERE busy.account_id = p.account_id AND busy.state = 'Publishing')
+    ORDER BY p.due_at LIMIT 1
+    FOR NO KEY UPDATE OF p SKIP LOCKED)
+RETURNING id;
+
+-- Takes a proposal whose wait between tries is over, or whose publisher stopped.
+-- name: ClaimLapsed :one
+UPDATE proposals
+SET claim = @claim::uuid, tries = tries + 1, claimed_until = now() + sqlc.arg(lease_seconds)::float8 * interval '1 second'
+WHERE id = (
+    SELECT p.id FROM proposals p WHERE p.state = 'Publishing' AND p.claimed_until <= now()
+    ORDER BY p.claimed_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+RETURNING id;
+
+-- Seconds until the next proposal can be claimed, or the given longest wait.
+-- name: SecondsUntilWork :one
+SELECT least(
+    @longest::float8,
+    extract(epoch FROM (
+        SELECT p.due_at FROM proposals p WHERE p.state = 'Approved' AND p.due_at > @checked_at::timestamptz ORDER BY p.due_at LIMIT 1
+    ) - clock_timestamp()),
+    extract(epoch FROM (SELECT min(p.claimed_until) FROM proposals p WHERE p.state = 'Publishing') - clock_timestamp())
+)::float8;
+
+-- name: Now :one
+SELECT now()::timestamptz;
+
+-- The hash is computed again from the revision's content, not read from its column.
+-- name: GetClaimed :one
+SELECT p.id, p.team_id, p.tries, d.id AS decision_id, r.parts, r.language, r.identity, r.mode, sqlc.embed(a),
+       (d.verdict = 'approve' AND d.proposal_id = p.id AND d.revision_hash = revision_hash(r)
+        AND r.account_id = a.id AND r.identity = a.identity AND r.mode = a.mode)::boolean AS as_approved,
+       (p.due_at < now() - t.late_seconds * interval '1 second')::boolean AS late
+FROM proposals p
+JOIN teams t ON t.id = p.team_id
+JOIN accounts a ON a.id = p.account_id
+JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
+JOIN decisions d ON d.id = p.decision_id
+WHERE p.id = $1;
+
+-- name: ExtendClaim :execrows
+UPDATE proposals SET claimed_until = now() + sqlc.arg(lease_seconds)::float8 * interval '1 second', state_reason = @reason
+WHERE id = @id AND claim = @claim::uuid AND state = 'Publishing';
+
+-- name: ReleaseClaim :execrows
+UPDATE proposals
+SET state = @state, state_reason = @reason, state_changed_at = clock_timestamp(), claim = NULL, claimed_until = NULL,
+    decision_id = CASE WHEN @state = 'Pending' THEN NULL ELSE decision_id END,
+    due_at = CASE WHEN @state = 'Approved' THEN due_at END
+WHERE id = @id AND claim = @claim::uuid AND state = 'Publishing';
+
+-- name: ListAttempts :many
+SELECT * FROM attempts WHERE proposal_id = $1 ORDER BY started_at, id;
+
+-- Writes nothing unless the claim is still held.
+-- name: BeginAttempt :one
+WITH held AS (
+    UPDATE proposals p SET claimed_until = now() + sqlc.arg(lease_seconds)::float8 * interval '1 second'
+    WHERE p.id = @proposal_id AND p.claim = @claim::uuid AND p.state = 'Publishing'
+    RETURNING p.id, p.team_id, p.decision_id
+)
+INSERT INTO attempts (team_id, proposal_id, decision_id, part, identity, intent_key, intent_record)
+SELECT held.team_id, held.id, held.decision_id, @part, @identity, @intent_key, @intent_record FROM held
+RETURNING *;
+
+-- name: EndAttempt :one
+UPDATE attempts
+SET outcome = @outcome::text, message = @message, remote_id = @remote_id, remote_url = @remote_url, remote_version = @remote_version
+WHERE id = @id AND outcome IS NULL
+RETURNING *;
+
+-- name: CreatePost :exec
+INSERT INTO posts (proposal_id, team_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, words)
+SELECT p.id, p.team_id, p.account_id, p.state = 'Simulated', array_to_string(r.parts, E'\n\n'),
+       CASE WHEN first.parts <> r.parts THEN array_to_string(first.parts, E'\n\n') END,
+       p.finding_id, coalesce(t.remote_id, ''), coalesce(t.remote_url, ''), array_to_tsvector(@words::text[])
+FROM proposals p
+JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
+JOIN revisions first ON first.proposal_id = p.id AND first.number = 1
+LEFT JOIN attempts t ON t.proposal_id = p.id AND t.part = 0 AND t.outcome = 'sent'
+WHERE p.id = @proposal_id;

@@ -1,0 +1,62 @@
+-- name: ListOpenProposalIDs :many
+SELECT id, created_at AS position FROM proposals
+WHERE team_id = @team_id AND state = @state AND (created_at, id) > (@after_time::timestamptz, @after_id::uuid)
+ORDER BY created_at, id LIMIT @row_limit;
+
+-- name: ListSettledProposalIDs :many
+SELECT id, state_changed_at AS position FROM proposals
+WHERE team_id = @team_id AND state IN ('Published', 'Simulated', 'Rejected', 'Dropped')
+  AND (state_changed_at, id) < (@before_time::timestamptz, @before_id::uuid)
+ORDER BY state_changed_at DESC, id DESC LIMIT @row_limit;
+
+-- name: CountProposals :many
+SELECT wanted::text AS state,
+       (SELECT count(*) FROM (SELECT 1 FROM proposals p WHERE p.team_id = @team_id AND p.state = wanted LIMIT 1001) counted) AS count
+FROM unnest(@states::text[]) wanted;
+
+-- name: GetProposals :many
+SELECT sqlc.embed(p), sqlc.embed(a), r.parts, r.hash, r.mode AS revision_mode, r.identity AS revision_identity,
+       first.parts AS proposed_parts, coalesce(c.name, '') AS key_name, coalesce(d.reason, '') AS rejection_reason,
+       coalesce(d.note, '') AS decision_note, coalesce(posts.remote_url, '') AS remote_url,
+       (SELECT count(*) FROM attempts t WHERE t.proposal_id = p.id AND t.outcome = 'sent') AS parts_sent
+FROM proposals p
+JOIN accounts a ON a.id = p.account_id
+JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
+JOIN revisions first ON first.proposal_id = p.id AND first.number = 1
+LEFT JOIN credentials c ON c.id = p.credential_id
+LEFT JOIN decisions d ON d.id = p.decision_id
+LEFT JOIN posts ON posts.proposal_id = p.id
+WHERE p.team_id = @team_id AND p.id = ANY (@ids::uuid[]);
+
+-- name: GetFindings :many
+SELECT id, title, url, score, created_at FROM findings WHERE team_id = @team_id AND id = ANY (@ids::uuid[]);
+
+-- name: LockProposal :exec
+SELECT 1 FROM proposals WHERE team_id = $1 AND id = $2 FOR NO KEY UPDATE;
+
+-- name: EditProposal :one
+WITH edited AS (UPDATE proposals p SET revision = p.revision + 1 WHERE p.id = @proposal_id RETURNING p.id, p.revision)
+INSERT INTO revisions (proposal_id, number, team_id, parts, language, images, card, reply_parent, visibility,
+                       appended_address, document, account_id, identity, mode, edited_by)
+SELECT r.proposal_id, edited.revision, r.team_id, @parts::text[], r.language, r.images, r.card, r.reply_parent, r.visibility,
+       r.appended_address, r.document, r.account_id, r.identity, r.mode, @member_id::uuid
+FROM edited JOIN revisions r ON r.proposal_id = edited.id AND r.number = edited.revision - 1
+RETURNING hash;
+
+-- name: CreateDecision :one
+INSERT INTO decisions (team_id, proposal_id, revision_hash, member_id, via, verdict, reason, note)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id;
+
+-- name: Approve :exec
+UPDATE proposals p
+SET state = 'Approved', state_reason = '', state_changed_at = clock_timestamp(), decision_id = @decision_id::uuid, tries = 0,
+    due_at = greatest(sqlc.narg(at)::timestamptz, clock_timestamp() + t.undo_seconds * interval '1 second')
+FROM teams t WHERE p.id = @id AND t.id = p.team_id;
+
+-- name: Settle :exec
+UPDATE proposals
+SET state = $2, decision_id = $3, state_reason = '', state_changed_at = clock_timestamp(), due_at = NULL
+WHERE id = $1;
+
+-- name: CloseUnknownAttempt :exec
+UPDATE attempts SET outcome = @outcome::text, message = @message WHERE proposal_id = @proposal_id AND outcome IS NULL;

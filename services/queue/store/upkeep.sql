@@ -1,0 +1,10 @@
+-- name: AppendAudit :exec
+INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, 'ok', $5, $6);
+
+-- name: DeleteExpired :exec
+WITH tickets AS (DELETE FROM tickets WHERE tickets.expires_at < now()),
+     addresses AS (DELETE FROM readable_addresses WHERE readable_addresses.expires_at < now()),
+     links AS (DELETE FROM member_links WHERE member_links.expires_at < now()),
+     sign_ins AS (DELETE FROM sign_ins WHERE sign_ins.expires_at < now()),
+     opened AS (DELETE FROM opened_records WHERE opened_at < now() - interval '24 hours')
+DELETE FROM idempotency WHERE idempotency.created_at < now() - interval '24 hours';

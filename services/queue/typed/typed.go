@@ -1,0 +1,32 @@
+// Package typed checks the text that people type into forms and flags.
+package typed
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pendra/pendra/internal/prose"
+	"github.com/pendra/pendra/internal/refusal"
+)
+
+// Text tidies what a person typed into a field, and refuses what is too long or cannot be stored.
+func Text(field, label, input string, maxLength int) (string, error) {
+	text := prose.Tidy(input)
+	if length := utf8.RuneCountInString(text); length > maxLength {
+		return "", refusal.New(refusal.TooLong, field, "%s has %d characters and the limit is %d.", label, length, maxLength)
+	}
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+		return "", refusal.New(refusal.InvalidParameter, field, "%s contains a control character, or is not UTF-8.", label)
+	}
+	return text, nil
+}
+
+// Name is Text for one line that must not be empty.
+func Name(field, label, input string, maxLength int) (string, error) {
+	name, err := Text(field, label, strings.Join(strings.Fields(input), " "), maxLength)
+	if err == nil && name == "" {
+		err = refusal.New(refusal.InvalidParameter, field, "%s cannot be empty.", label)
+	}
+	return name, err
+}
