@@ -37,7 +37,6 @@ func (r iteratorForAppendAudit) Values() ([]interface{}, error) {
 		r.rows[0].Role,
 		r.rows[0].Action,
 		r.rows[0].Outcome,
-		r.rows[0].Detail,
 	}, nil
 }
 
@@ -46,5 +45,5 @@ func (r iteratorForAppendAudit) Err() error {
 }
 
 func (q *Queries) AppendAudit(ctx context.Context, arg []AppendAuditParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"audit_log"}, []string{"team_id", "at", "via", "member_id", "credential_id", "role", "action", "outcome", "detail"}, &iteratorForAppendAudit{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"audit_log"}, []string{"team_id", "at", "via", "member_id", "credential_id", "role", "action", "outcome"}, &iteratorForAppendAudit{rows: arg})
 }

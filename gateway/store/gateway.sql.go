@@ -21,7 +21,6 @@ type AppendAuditParams struct {
 	Role         string
 	Action       string
 	Outcome      string
-	Detail       string
 }
 
 const createTicket = `-- name: CreateTicket :exec

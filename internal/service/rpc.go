@@ -15,12 +15,15 @@ import (
 // A fixed window spares the pings with which gRPC would measure a local socket.
 const flowWindow = 4 << 20
 
+// maxMessage is well above the largest message, which is a full list of sources.
+const maxMessage = 32 << 20
+
 // ServeRPC serves gRPC on the service's socket until ctx ends. Every call but the
 // health check passes through guard.
 func (e Env) ServeRPC(ctx context.Context, guard grpc.UnaryServerInterceptor, register func(grpc.ServiceRegistrar), ready func(context.Context) error) error {
 	server := grpc.NewServer(
 		grpc.StaticStreamWindowSize(flowWindow), grpc.StaticConnWindowSize(flowWindow),
-		grpc.NumStreamWorkers(16),
+		grpc.NumStreamWorkers(16), grpc.MaxRecvMsgSize(maxMessage),
 		grpc.UnaryInterceptor(func(ctx context.Context, request any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
 			if info.FullMethod == grpc_health_v1.Health_Check_FullMethodName {
 				return next(ctx, request)
@@ -63,6 +66,7 @@ func Dial(socket string, options ...grpc.DialOption) (*grpc.ClientConn, error) {
 	}
 	conn, err := grpc.NewClient("passthrough:///localhost", append(options,
 		grpc.WithContextDialer(dial),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessage)),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithStaticStreamWindowSize(flowWindow), grpc.WithStaticConnWindowSize(flowWindow),
 		grpc.WithConnectParams(grpc.ConnectParams{

@@ -35,6 +35,9 @@ func (t *Ticket) Sees(account uuid.UUID) bool {
 	return t.allAccounts || slices.Contains(t.accounts, account.String())
 }
 
+// IsLimited says that the credential or a lock limits the caller to some accounts.
+func (t *Ticket) IsLimited() bool { return !t.allAccounts }
+
 // Sign gives a ticket's signed form.
 func Sign(key ed25519.PrivateKey, claims *pendrav1.Ticket) (string, error) {
 	body, err := proto.Marshal(claims)

@@ -23,3 +23,14 @@ func Load(name string) (*time.Location, error) {
 	loaded.Store(name, zone)
 	return zone, nil
 }
+
+// StartOfDay gives the first instant, in zone, of the day that is some days after date's own.
+func StartOfDay(date time.Time, days int, zone *time.Location) time.Time {
+	year, month, day := date.Date()
+	start := time.Date(year, month, day+days, 0, 0, 0, 0, zone)
+	// Where clocks skip midnight, time.Date may land in the evening before.
+	if start.Hour() > 12 {
+		_, start = start.ZoneBounds()
+	}
+	return start
+}

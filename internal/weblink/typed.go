@@ -18,6 +18,7 @@ var (
 // Typed is Normalize for what a person types or pastes. An address without a
 // scheme is taken to be https, and so is feed://host; feed:http://host keeps
 // its inner scheme. Quotes or angle brackets around the address are dropped.
+// A bare host gets no slash, since feed readers count it as its own subscription.
 func Typed(raw string) (string, error) {
 	address := feedPrefix.ReplaceAllString(unwrap(raw), "")
 	switch {
@@ -28,7 +29,34 @@ func Typed(raw string) (string, error) {
 	case !schemePrefix.MatchString(address) || hostAndPort.MatchString(address):
 		address = "https://" + address
 	}
-	return Normalize(address)
+	normal, err := Normalize(address)
+	if root := strings.TrimSuffix(normal, "/"); isRoot(normal) && !strings.HasSuffix(address, "/") {
+		return root, err
+	}
+	return normal, err
+}
+
+// Spellings lists the forms in which Typed may have given an address. It is empty, but not nil, for what is no address.
+func Spellings(raw string) []string {
+	switch normal, err := Normalize(raw); {
+	case err != nil:
+		return []string{}
+	case isRoot(normal):
+		return []string{normal, strings.TrimSuffix(normal, "/")}
+	default:
+		return []string{normal}
+	}
+}
+
+// Host gives the host and port of an address that came from Normalize or Typed.
+func Host(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
+}
+
+func isRoot(normal string) bool {
+	return strings.HasSuffix(normal, "://"+Host(normal)+"/") && strings.Count(normal, "/") == 3
 }
 
 // unwrap removes what copying from a document or a mail puts around an address.

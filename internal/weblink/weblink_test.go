@@ -1,6 +1,7 @@
 package weblink
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,12 +68,12 @@ func TestTyped(t *testing.T) {
 		"Example.com/feed":              "https://example.com/feed",
 		"example.com:8443/feed":         "https://example.com:8443/feed",
 		"example.com/?u=http://a.test":  "https://example.com/?u=http://a.test",
-		"//example.com":                 "https://example.com/",
+		"//example.com/":                "https://example.com/",
 		"feed://example.com/rss":        "https://example.com/rss",
 		"FEED:https://example.com/rss":  "https://example.com/rss",
 		"feed:http://example.com/rss":   "http://example.com/rss",
 		"\ufeff<http://example.com/a> ": "http://example.com/a",
-		`"example.com"`:                 "https://example.com/",
+		`"example.com"`:                 "https://example.com",
 		"":                              "",
 		"my favourite blog":             "",
 		"https//example.com":            "",
@@ -116,5 +117,17 @@ func TestStoryKey(t *testing.T) {
 				t.Errorf("StoryKey(%q) = %q; want %q", address, got, key)
 			}
 		}
+	}
+}
+
+func TestSpellingsFindWhatWasTyped(t *testing.T) {
+	for _, typed := range []string{"example.com", "example.com/", "Example.com/feed", "example.com/?u=http://example.com/"} {
+		stored, err := Typed(typed)
+		if err != nil || !slices.Contains(Spellings("https://"+typed), stored) || !slices.Contains(Spellings(stored), stored) {
+			t.Errorf("%q is stored as %q (%v), which is not among its spellings", typed, stored, err)
+		}
+	}
+	if none := Spellings("not an address"); none == nil || len(none) > 0 {
+		t.Errorf("got %#v; want an empty list that is not nil", none)
 	}
 }

@@ -40,26 +40,14 @@ SELECT count(*) FROM (
 SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
 WHERE team_id = @team_id AND account_id = ANY (@account_ids::uuid[]) AND (@include_simulated::boolean OR NOT simulated)
   AND (published_at, proposal_id) < (@before_time::timestamptz, @before_id::uuid)
+  AND (@query::text = '' OR words @@ (@query::text)::tsquery)
 ORDER BY published_at DESC, proposal_id DESC LIMIT @row_limit;
 
 -- name: CountPosts :one
 SELECT count(*) FROM (
     SELECT 1 FROM posts
     WHERE team_id = @team_id AND account_id = ANY (@account_ids::uuid[]) AND (@include_simulated::boolean OR NOT simulated)
-    LIMIT 1001) counted;
-
--- name: SearchPosts :many
-SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
-WHERE team_id = @team_id AND account_id = ANY (@account_ids::uuid[]) AND (@include_simulated::boolean OR NOT simulated)
-  AND (published_at, proposal_id) < (@before_time::timestamptz, @before_id::uuid)
-  AND words @@ (@query::text)::tsquery
-ORDER BY published_at DESC, proposal_id DESC LIMIT @row_limit;
-
--- name: CountFoundPosts :one
-SELECT count(*) FROM (
-    SELECT 1 FROM posts
-    WHERE team_id = @team_id AND account_id = ANY (@account_ids::uuid[]) AND (@include_simulated::boolean OR NOT simulated)
-      AND words @@ (@query::text)::tsquery
+      AND (@query::text = '' OR words @@ (@query::text)::tsquery)
     LIMIT 1001) counted;
 
 -- name: ListRejections :many
@@ -74,7 +62,7 @@ SELECT count(*) FROM (
 
 -- name: ListProposals :many
 SELECT p.id, p.kind, p.account_id, p.state, p.state_reason, p.finding_id, p.external_content_read, p.created_at,
-       p.due_at, r.parts, posts.remote_url
+       p.due_at, r.parts, coalesce(posts.remote_url, '') AS remote_url
 FROM proposals p
 JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
 LEFT JOIN posts ON posts.proposal_id = p.id

@@ -41,37 +41,11 @@ func (q *Queries) CountFindings(ctx context.Context, arg CountFindingsParams) (i
 	return count, err
 }
 
-const countFoundPosts = `-- name: CountFoundPosts :one
-SELECT count(*) FROM (
-    SELECT 1 FROM posts
-    WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated)
-      AND words @@ ($4::text)::tsquery
-    LIMIT 1001) counted
-`
-
-type CountFoundPostsParams struct {
-	TeamID           uuid.UUID
-	AccountIds       []uuid.UUID
-	IncludeSimulated bool
-	Query            string
-}
-
-func (q *Queries) CountFoundPosts(ctx context.Context, arg CountFoundPostsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countFoundPosts,
-		arg.TeamID,
-		arg.AccountIds,
-		arg.IncludeSimulated,
-		arg.Query,
-	)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const countPosts = `-- name: CountPosts :one
 SELECT count(*) FROM (
     SELECT 1 FROM posts
     WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated)
+      AND ($4::text = '' OR words @@ ($4::text)::tsquery)
     LIMIT 1001) counted
 `
 
@@ -79,10 +53,16 @@ type CountPostsParams struct {
 	TeamID           uuid.UUID
 	AccountIds       []uuid.UUID
 	IncludeSimulated bool
+	Query            string
 }
 
 func (q *Queries) CountPosts(ctx context.Context, arg CountPostsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countPosts, arg.TeamID, arg.AccountIds, arg.IncludeSimulated)
+	row := q.db.QueryRow(ctx, countPosts,
+		arg.TeamID,
+		arg.AccountIds,
+		arg.IncludeSimulated,
+		arg.Query,
+	)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -336,7 +316,8 @@ const listPosts = `-- name: ListPosts :many
 SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
 WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated)
   AND (published_at, proposal_id) < ($4::timestamptz, $5::uuid)
-ORDER BY published_at DESC, proposal_id DESC LIMIT $6
+  AND ($6::text = '' OR words @@ ($6::text)::tsquery)
+ORDER BY published_at DESC, proposal_id DESC LIMIT $7
 `
 
 type ListPostsParams struct {
@@ -345,6 +326,7 @@ type ListPostsParams struct {
 	IncludeSimulated bool
 	BeforeTime       time.Time
 	BeforeID         uuid.UUID
+	Query            string
 	RowLimit         int32
 }
 
@@ -367,6 +349,7 @@ func (q *Queries) ListPosts(ctx context.Context, arg ListPostsParams) ([]ListPos
 		arg.IncludeSimulated,
 		arg.BeforeTime,
 		arg.BeforeID,
+		arg.Query,
 		arg.RowLimit,
 	)
 	if err != nil {
@@ -399,7 +382,7 @@ func (q *Queries) ListPosts(ctx context.Context, arg ListPostsParams) ([]ListPos
 
 const listProposals = `-- name: ListProposals :many
 SELECT p.id, p.kind, p.account_id, p.state, p.state_reason, p.finding_id, p.external_content_read, p.created_at,
-       p.due_at, r.parts, posts.remote_url
+       p.due_at, r.parts, coalesce(posts.remote_url, '') AS remote_url
 FROM proposals p
 JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
 LEFT JOIN posts ON posts.proposal_id = p.id
@@ -428,7 +411,7 @@ type ListProposalsRow struct {
 	CreatedAt           time.Time
 	DueAt               *time.Time
 	Parts               []string
-	RemoteURL           *string
+	RemoteURL           string
 }
 
 func (q *Queries) ListProposals(ctx context.Context, arg ListProposalsParams) ([]ListProposalsRow, error) {
@@ -565,74 +548,6 @@ func (q *Queries) ListSources(ctx context.Context, arg ListSourcesParams) ([]Lis
 			&i.Title,
 			&i.LastReadAt,
 			&i.LastError,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const searchPosts = `-- name: SearchPosts :many
-SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
-WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated)
-  AND (published_at, proposal_id) < ($4::timestamptz, $5::uuid)
-  AND words @@ ($6::text)::tsquery
-ORDER BY published_at DESC, proposal_id DESC LIMIT $7
-`
-
-type SearchPostsParams struct {
-	TeamID           uuid.UUID
-	AccountIds       []uuid.UUID
-	IncludeSimulated bool
-	BeforeTime       time.Time
-	BeforeID         uuid.UUID
-	Query            string
-	RowLimit         int32
-}
-
-type SearchPostsRow struct {
-	ProposalID   uuid.UUID
-	AccountID    uuid.UUID
-	Simulated    bool
-	Text         string
-	ProposedText *string
-	FindingID    *uuid.UUID
-	RemoteID     string
-	RemoteURL    string
-	PublishedAt  time.Time
-}
-
-func (q *Queries) SearchPosts(ctx context.Context, arg SearchPostsParams) ([]SearchPostsRow, error) {
-	rows, err := q.db.Query(ctx, searchPosts,
-		arg.TeamID,
-		arg.AccountIds,
-		arg.IncludeSimulated,
-		arg.BeforeTime,
-		arg.BeforeID,
-		arg.Query,
-		arg.RowLimit,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []SearchPostsRow
-	for rows.Next() {
-		var i SearchPostsRow
-		if err := rows.Scan(
-			&i.ProposalID,
-			&i.AccountID,
-			&i.Simulated,
-			&i.Text,
-			&i.ProposedText,
-			&i.FindingID,
-			&i.RemoteID,
-			&i.RemoteURL,
-			&i.PublishedAt,
 		); err != nil {
 			return nil, err
 		}

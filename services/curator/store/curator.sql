@@ -7,10 +7,9 @@ SELECT applied::boolean, score::integer, reason::text
 FROM score_finding(@ticket_id, sqlc.narg(client_key), @fingerprint, @finding_id, @score, @reason);
 
 -- name: ListApprovedSources :many
-SELECT id, url FROM sources WHERE team_id = @team_id AND id > @after_id ORDER BY id LIMIT @row_limit;
-
--- name: GetApprovedSource :many
-SELECT id, url FROM sources WHERE team_id = $1 AND url = $2;
+SELECT id, url FROM sources
+WHERE team_id = @team_id AND id > @after_id AND (sqlc.narg(spellings)::text[] IS NULL OR url = ANY (sqlc.narg(spellings)::text[]))
+ORDER BY id LIMIT @row_limit;
 
 -- name: GetSearchSettings :one
 SELECT provider, base_url, sealed_key FROM search_settings WHERE team_id = $1;

@@ -30,40 +30,6 @@ func (q *Queries) AllowAddresses(ctx context.Context, arg AllowAddressesParams) 
 	return err
 }
 
-const getApprovedSource = `-- name: GetApprovedSource :many
-SELECT id, url FROM sources WHERE team_id = $1 AND url = $2
-`
-
-type GetApprovedSourceParams struct {
-	TeamID uuid.UUID
-	URL    string
-}
-
-type GetApprovedSourceRow struct {
-	ID  uuid.UUID
-	URL string
-}
-
-func (q *Queries) GetApprovedSource(ctx context.Context, arg GetApprovedSourceParams) ([]GetApprovedSourceRow, error) {
-	rows, err := q.db.Query(ctx, getApprovedSource, arg.TeamID, arg.URL)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []GetApprovedSourceRow
-	for rows.Next() {
-		var i GetApprovedSourceRow
-		if err := rows.Scan(&i.ID, &i.URL); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const getSearchSettings = `-- name: GetSearchSettings :one
 SELECT provider, base_url, sealed_key FROM search_settings WHERE team_id = $1
 `
@@ -98,13 +64,16 @@ func (q *Queries) IsReadable(ctx context.Context, arg IsReadableParams) (bool, e
 }
 
 const listApprovedSources = `-- name: ListApprovedSources :many
-SELECT id, url FROM sources WHERE team_id = $1 AND id > $2 ORDER BY id LIMIT $3
+SELECT id, url FROM sources
+WHERE team_id = $1 AND id > $2 AND ($3::text[] IS NULL OR url = ANY ($3::text[]))
+ORDER BY id LIMIT $4
 `
 
 type ListApprovedSourcesParams struct {
-	TeamID   uuid.UUID
-	AfterID  uuid.UUID
-	RowLimit int32
+	TeamID    uuid.UUID
+	AfterID   uuid.UUID
+	Spellings []string
+	RowLimit  int32
 }
 
 type ListApprovedSourcesRow struct {
@@ -113,7 +82,12 @@ type ListApprovedSourcesRow struct {
 }
 
 func (q *Queries) ListApprovedSources(ctx context.Context, arg ListApprovedSourcesParams) ([]ListApprovedSourcesRow, error) {
-	rows, err := q.db.Query(ctx, listApprovedSources, arg.TeamID, arg.AfterID, arg.RowLimit)
+	rows, err := q.db.Query(ctx, listApprovedSources,
+		arg.TeamID,
+		arg.AfterID,
+		arg.Spellings,
+		arg.RowLimit,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,86 @@
+// Package gateway is MCP in, gRPC out. It has no code for any one tool: the catalogue,
+// the schemas and the checks come from proto/.
+//
+// It trusts nothing in a request but a credential that the database knows.
+// It holds the key that signs tickets, and a database role that verifies credentials
+// and records reads. It can reach PostgreSQL and each role's service, and nothing outside.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"google.golang.org/grpc"
+
+	"github.com/pendra/pendra/gateway/store"
+	"github.com/pendra/pendra/internal/database"
+	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/role"
+	"github.com/pendra/pendra/internal/service"
+)
+
+type gateway struct {
+	settings service.Settings
+	log      *slog.Logger
+	db       *store.Queries
+	door     *door
+	audit    *auditLog
+	limits   *rateLimits
+	services map[role.Role]*grpc.ClientConn
+}
+
+// Run serves until ctx ends.
+func Run(ctx context.Context, env service.Env) error {
+	pool, err := database.Open(ctx, env.Secrets.DatabaseURL)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	db := store.New(pool)
+	g := &gateway{
+		settings: env.Settings, log: env.Log, db: db,
+		door:     newDoor(db, env.Secrets.TicketKey),
+		audit:    startAuditLog(db, env.Log),
+		limits:   newRateLimits(env.RateLimit),
+		services: map[role.Role]*grpc.ClientConn{},
+	}
+	defer g.audit.close()
+	for _, s := range reach.Table {
+		if s.ServesRole() {
+			if g.services[s.Role], err = service.Dial(s.Name.Socket(env.SocketDir)); err != nil {
+				return err
+			}
+			defer g.services[s.Role].Close()
+		}
+	}
+	return env.ServeHTTP(ctx, g.routes(), func(ctx context.Context) error {
+		err := pool.Ping(ctx)
+		for _, conn := range g.services {
+			err = errors.Join(err, service.CheckHealth(ctx, conn))
+		}
+		return err
+	})
+}
+
+func (g *gateway) routes() http.Handler {
+	servers := map[role.Role]*mcp.Server{}
+	for _, r := range role.All() {
+		servers[r] = g.newServer(r)
+	}
+	endpoint := g.admit(mcp.NewStreamableHTTPHandler(
+		func(r *http.Request) *mcp.Server { return servers[connectionOf(r.Context()).role] },
+		// The SDK's own Host check would refuse a proxy on the same machine; admit checks instead.
+		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true}))
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", endpoint)
+	mux.Handle("/mcp/{$}", endpoint)
+	// Clients probe for OAuth before they use a key, and need a plain 404 to go on.
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		writeRefusal(w, http.StatusNotFound, refusal.New(refusal.NotFound, "", "Nothing is here. The MCP address is %s.", g.settings.MCPURL))
+	})
+	return mux
+}

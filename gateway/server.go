@@ -1,0 +1,82 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/pendra/pendra/internal/contract"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/role"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+)
+
+// newServer builds the MCP server that all of a role's connections share.
+func (g *gateway) newServer(r role.Role) *mcp.Server {
+	instructions := fmt.Sprintf("This connection is Pendra's %s. Agents only propose; a person decides what is published.", role.Name(r))
+	var tools []*contract.Tool
+	if g.services[r] != nil {
+		tools = contract.Of(r)
+	} else {
+		instructions += " This version of Pendra has no tools for this role."
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "pendra", Title: "Pendra", Version: contract.Version}, &mcp.ServerOptions{
+		Instructions: instructions,
+		// The default would promise notifications, and hold a connection open for them.
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		// Roles share a key and an address, so no list may be cached.
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope, c.TTLMs = "private", 0 },
+	})
+	for _, tool := range tools {
+		server.AddTool(describe(tool), g.call)
+	}
+	server.AddReceivingMiddleware(g.intercept)
+	return server
+}
+
+func describe(tool *contract.Tool) *mcp.Tool {
+	// Encoded once: the SDK would otherwise encode a schema again on every call.
+	schema, _ := json.Marshal(contract.SchemaOf(tool.Request.Descriptor()))
+	return &mcp.Tool{
+		Name:        tool.Name,
+		Description: tool.Description(),
+		InputSchema: json.RawMessage(schema),
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint:    !tool.Writes(),
+			DestructiveHint: new(tool.Effect == pendrav1.Effect_EFFECT_SET),
+			IdempotentHint:  true,
+			OpenWorldHint:   new(tool.ReadsInternet()),
+		},
+	}
+}
+
+// intercept keeps a panic from ending the process, and makes a call to another
+// role's tool a logged refusal where the SDK would only say that it is unknown.
+func (g *gateway) intercept(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				g.log.Error("panic", "method", method, "cause", cause, "stack", string(debug.Stack()))
+				result, err = nil, refusal.From(fmt.Errorf("panic: %v", cause))
+			}
+		}()
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && contract.Named(call.Params.Name) != nil {
+			return g.call(ctx, call)
+		}
+		result, err = next(ctx, method, request)
+		if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {
+			conn := connectionOf(ctx)
+			list.Tools = slices.DeleteFunc(list.Tools, func(tool *mcp.Tool) bool { return !conn.includes(tool.Name) })
+		}
+		return result, err
+	}
+}
+
+// includes says whether a credential that is limited to some tools has this one.
+func (g grant) includes(tool string) bool {
+	return g.credential.Tools == nil || slices.Contains(g.credential.Tools, tool)
+}

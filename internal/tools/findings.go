@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/pendra/pendra/internal/paging"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/ticket"
+	"github.com/pendra/pendra/internal/timezone"
+	"github.com/pendra/pendra/internal/tools/store"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+)
+
+func (s *Shared) ListFindings(ctx context.Context, request *pendrav1.ListFindingsRequest) (*pendrav1.ListFindingsResponse, error) {
+	page, err := paging.Read(request, paging.Newest)
+	if err != nil {
+		return nil, err
+	}
+	filter, err := findingFilter(ticket.CallerOf(ctx), request, page)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.db.ListFindings(ctx, store.ListFindingsParams{
+		TeamID: filter.TeamID, FromTime: filter.FromTime, ToTime: filter.ToTime, MinScore: filter.MinScore, MaxScore: filter.MaxScore,
+		BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	response := &pendrav1.ListFindingsResponse{}
+	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountFindings(ctx, filter) })
+	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListFindingsRow) paging.Position {
+		return paging.Position{Time: row.CreatedAt, ID: row.ID, Number: filter.ToTime.Unix() - 1}
+	})
+	for _, row := range rows {
+		response.Findings = append(response.Findings, &pendrav1.FindingRow{
+			FindingId: row.ID.String(), Title: row.Title, Url: row.URL, Score: row.Score, SavedAt: stamp(row.CreatedAt),
+		})
+	}
+	return response, err
+}
+
+// unscored is how the queries see a finding without a score.
+const unscored = -1
+
+func findingFilter(caller ticket.Caller, request *pendrav1.ListFindingsRequest, page paging.Page) (store.CountFindingsParams, error) {
+	filter := store.CountFindingsParams{TeamID: caller.Team, MinScore: unscored, MaxScore: 100}
+	zone, err := timezone.Load(caller.TimeZone)
+	if err != nil {
+		return filter, err
+	}
+	day := time.Now().In(zone)
+	switch {
+	case request.Date != nil:
+		if day, err = time.Parse(time.DateOnly, request.GetDate()); err != nil {
+			return filter, refusal.New(refusal.InvalidParameter, "date", "%s is not a day of the calendar. Write it as YYYY-MM-DD.", request.GetDate())
+		}
+	case !page.First:
+		// The cursor holds the day, so that a listing goes on across midnight.
+		day = time.Unix(page.After.Number, 0).In(zone)
+	}
+	filter.FromTime = timezone.StartOfDay(day, 1-int(max(request.GetDays(), 1)), zone)
+	filter.ToTime = timezone.StartOfDay(day, 1, zone)
+
+	switch wantsUnscored := request.Scored != nil && !request.GetScored(); {
+	case wantsUnscored && request.GetMinScore() > 0:
+		return filter, refusal.New(refusal.InvalidParameter, "minScore", "minScore cannot go with scored: false. Leave one out.")
+	case wantsUnscored:
+		filter.MaxScore = unscored
+	case request.MinScore != nil || request.GetScored():
+		filter.MinScore = request.GetMinScore()
+	}
+	return filter, nil
+}
+
+func (s *Shared) GetFinding(ctx context.Context, request *pendrav1.GetFindingRequest) (*pendrav1.GetFindingResponse, error) {
+	row, err := s.db.GetFinding(ctx, store.GetFindingParams{TeamID: ticket.CallerOf(ctx).Team, ID: uuid.MustParse(request.GetFindingId())})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, refusal.New(refusal.NotFound, "findingId", "There is no such finding. Take findingId from list_findings.")
+	}
+	return &pendrav1.GetFindingResponse{
+		FindingId: row.ID.String(), Title: row.Title, Url: row.URL, Summary: row.Summary,
+		Score: row.Score, ScoreReason: row.ScoreReason, SavedAt: stamp(row.CreatedAt),
+	}, err
+}

@@ -1,0 +1,52 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/pendra/pendra/internal/account"
+	"github.com/pendra/pendra/internal/paging"
+	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/prose"
+	"github.com/pendra/pendra/internal/ticket"
+	"github.com/pendra/pendra/internal/tools/store"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+)
+
+func (s *Shared) ListProposals(ctx context.Context, request *pendrav1.ListProposalsRequest) (*pendrav1.ListProposalsResponse, error) {
+	page, err := paging.Read(request, paging.Newest)
+	if err != nil {
+		return nil, err
+	}
+	accounts, err := s.scopeOf(ctx, request.GetAccount())
+	if err != nil {
+		return nil, err
+	}
+	filter := store.CountProposalsParams{TeamID: ticket.CallerOf(ctx).Team, AccountIds: accounts.ids(), State: request.GetState()}
+	rows, err := s.db.ListProposals(ctx, store.ListProposalsParams{
+		TeamID: filter.TeamID, AccountIds: filter.AccountIds, State: filter.State,
+		BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	response := &pendrav1.ListProposalsResponse{}
+	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountProposals(ctx, filter) })
+	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListProposalsRow) paging.Position {
+		return paging.Position{Time: row.CreatedAt, ID: row.ID}
+	})
+	for _, row := range rows {
+		a := accounts.get(*row.AccountID)
+		listed := &pendrav1.Proposal{
+			ProposalId: row.ID.String(), Kind: row.Kind, Account: a.Name, State: row.State, Reason: optional(row.StateReason),
+			Text: prose.Join(row.Parts), FindingId: optionalID(row.FindingID), ExternalContentRead: row.ExternalContentRead,
+			ProposedAt: stamp(row.CreatedAt), DueAt: optionalStamp(row.DueAt), Url: optional(row.RemoteURL),
+			ApprovalUrl: s.settings.ApprovalURL(row.ID.String()),
+		}
+		if row.State == proposal.Approved && a.Status != account.Active {
+			listed.Reason = new("It waits for its account. " + *account.Reason(a.Status))
+		}
+		listed.Truncated = fit(len(rows), &listed.Text)
+		response.Proposals = append(response.Proposals, listed)
+	}
+	return response, err
+}

@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/pendra/pendra/internal/account"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/ticket"
+	"github.com/pendra/pendra/internal/tools/store"
+)
+
+// Account is an account as the tools know it.
+type Account = store.ListAccountsRow
+
+// scope is the accounts that a call covers.
+type scope []Account
+
+// scopeOf gives the account that the caller named, or else all that it may see.
+// To a locked connection, the other accounts do not exist.
+func (s *Shared) scopeOf(ctx context.Context, named string) (scope, error) {
+	caller := ticket.CallerOf(ctx)
+	all, err := s.db.ListAccounts(ctx, caller.Team)
+	if err != nil {
+		return nil, err
+	}
+	visible := scope(slices.DeleteFunc(all, func(a Account) bool { return !caller.Sees(a.ID) }))
+	if named == "" {
+		return visible, nil
+	}
+	named = strings.ToLower(named)
+	if i := slices.IndexFunc(visible, func(a Account) bool { return a.Name == named || a.ID.String() == named }); i >= 0 {
+		return visible[i : i+1], nil
+	}
+	code := refusal.NotFound
+	if caller.IsLimited() {
+		code = refusal.Forbidden
+	}
+	return nil, refusal.New(code, "account", "This connection has no account %q. Its accounts are: %s.", named, visible.listing(func(a Account) string { return a.Platform }))
+}
+
+// OneAccount gives the account that the caller named, whatever its status, or else
+// the only Active one. It never guesses among several.
+func (s *Shared) OneAccount(ctx context.Context, named string) (Account, error) {
+	candidates, err := s.scopeOf(ctx, named)
+	if err != nil {
+		return Account{}, err
+	}
+	if named != "" {
+		return candidates[0], nil
+	}
+	active := slices.DeleteFunc(slices.Clone(candidates), func(a Account) bool { return a.Status != account.Active })
+	switch {
+	case len(active) == 1:
+		return active[0], nil
+	case len(active) > 1:
+		return Account{}, refusal.New(refusal.AccountAmbiguous, "account", "Several accounts are Active. Name one in account: %s.",
+			active.listing(func(a Account) string { return a.Platform }))
+	case len(candidates) > 0:
+		return Account{}, refusal.New(refusal.AccountInactive, "account", "No account is Active: %s. The person can mend that under Accounts in the panel.",
+			candidates.listing(func(a Account) string { return a.Status }))
+	default:
+		return Account{}, refusal.New(refusal.NotConfigured, "account", "This connection has no account. The person can add one under Accounts in the panel.")
+	}
+}
+
+func (c scope) listing(detail func(Account) string) string {
+	names := make([]string, len(c))
+	for i, a := range c {
+		names[i] = fmt.Sprintf("%s (%s)", a.Name, detail(a))
+	}
+	return refusal.Listing(names)
+}
+
+func (c scope) ids() []uuid.UUID {
+	ids := make([]uuid.UUID, len(c))
+	for i, a := range c {
+		ids[i] = a.ID
+	}
+	return ids
+}
+
+// get finds the account of a row that was selected by ids.
+func (c scope) get(id uuid.UUID) Account {
+	return c[slices.IndexFunc(c, func(a Account) bool { return a.ID == id })]
+}

@@ -1,0 +1,39 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/pendra/pendra/internal/paging"
+	"github.com/pendra/pendra/internal/ticket"
+	"github.com/pendra/pendra/internal/tools/store"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+)
+
+func (s *Shared) GetInterestProfile(ctx context.Context, _ *pendrav1.GetInterestProfileRequest) (*pendrav1.GetInterestProfileResponse, error) {
+	row, err := s.db.GetInterestProfile(ctx, ticket.CallerOf(ctx).Team)
+	return &pendrav1.GetInterestProfileResponse{
+		Sectors: row.Sectors, Topics: row.Topics, Audience: row.Audience, Avoid: row.Avoid,
+		Configured: len(row.Sectors)+len(row.Topics)+len(row.Audience)+len(row.Avoid) > 0,
+	}, err
+}
+
+func (s *Shared) ListSources(ctx context.Context, request *pendrav1.ListSourcesRequest) (*pendrav1.ListSourcesResponse, error) {
+	page, err := paging.Read(request, paging.Position{})
+	if err != nil {
+		return nil, err
+	}
+	team := ticket.CallerOf(ctx).Team
+	rows, err := s.db.ListSources(ctx, store.ListSourcesParams{TeamID: team, AfterID: page.After.ID, RowLimit: page.RowLimit()})
+	if err != nil {
+		return nil, err
+	}
+	response := &pendrav1.ListSourcesResponse{}
+	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountSources(ctx, team) })
+	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListSourcesRow) paging.Position { return paging.Position{ID: row.ID} })
+	for _, row := range rows {
+		response.Sources = append(response.Sources, &pendrav1.Source{
+			Url: row.URL, Title: optional(row.Title), LastReadAt: optionalStamp(row.LastReadAt), LastError: optional(row.LastError),
+		})
+	}
+	return response, err
+}

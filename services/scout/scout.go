@@ -1,0 +1,110 @@
+// Package scout is scout-svc, which serves Scout and is the only part that reads the internet.
+//
+// It trusts tickets that the gateway signed, and nothing that it fetches. It holds
+// the key that unseals search keys, and no database role or publishing credential.
+// It can reach public addresses, and curator-svc over NATS; it has no route to a proposal.
+package scout
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/pendra/pendra/internal/broker"
+	"github.com/pendra/pendra/internal/netguard"
+	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/role"
+	"github.com/pendra/pendra/internal/service"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+	"github.com/pendra/pendra/services/scout/feed"
+	"github.com/pendra/pendra/services/scout/fetch"
+)
+
+// readTimeout bounds all of a call's reading, and leaves time to record it before the gateway gives up.
+const readTimeout = 45 * time.Second
+
+type scout struct {
+	pendrav1.UnimplementedScoutServiceServer
+	pendrav1.UnimplementedInterestServiceServer
+	pendrav1.UnimplementedSourceServiceServer
+
+	curator grpc.ClientConnInterface
+	desk    pendrav1.DeskServiceClient
+	fetcher *fetch.Fetcher
+	feeds   *feed.Reader
+	sealKey []byte
+}
+
+// Run serves until ctx ends.
+func Run(ctx context.Context, env service.Env) error {
+	guard, err := env.RoleGuard(role.Scout, refusal.From)
+	if err != nil {
+		return err
+	}
+	addresses, err := netguard.New(env.AllowHosts)
+	if err != nil {
+		return err
+	}
+	bus, err := broker.Connect(reach.Scout, env)
+	if err != nil {
+		return err
+	}
+	defer bus.Close()
+
+	curator, fetcher := bus.Asking(reach.Curator), fetch.New(addresses, fetch.DefaultLimits)
+	s := &scout{
+		curator: curator, desk: pendrav1.NewDeskServiceClient(curator),
+		fetcher: fetcher, feeds: feed.NewReader(fetcher), sealKey: env.Secrets.SealKey,
+	}
+	return env.ServeRPC(ctx, guard, func(r grpc.ServiceRegistrar) {
+		pendrav1.RegisterScoutServiceServer(r, s)
+		pendrav1.RegisterInterestServiceServer(r, s)
+		pendrav1.RegisterSourceServiceServer(r, s)
+	}, bus.Ready)
+}
+
+func (s *scout) GetInterestProfile(ctx context.Context, request *pendrav1.GetInterestProfileRequest) (*pendrav1.GetInterestProfileResponse, error) {
+	return pendrav1.NewInterestServiceClient(s.curator).GetInterestProfile(ctx, request)
+}
+
+func (s *scout) ListSources(ctx context.Context, request *pendrav1.ListSourcesRequest) (*pendrav1.ListSourcesResponse, error) {
+	return pendrav1.NewSourceServiceClient(s.curator).ListSources(ctx, request)
+}
+
+func (s *scout) SaveFinding(ctx context.Context, request *pendrav1.SaveFindingRequest) (*pendrav1.SaveFindingResponse, error) {
+	kept, err := s.desk.KeepFinding(ctx, &pendrav1.KeepFindingRequest{Finding: request})
+	return kept.GetSaved(), err
+}
+
+// readFailure turns a failed read into a refusal that names the cause.
+func readFailure(field, what string, err error) error {
+	failed, ok := errors.AsType[*fetch.Error](err)
+	if !ok {
+		return err
+	}
+	refused := refusal.New(refusal.UpstreamFailed, field, "%s: %s.", what, failed.Cause)
+	if failed.Kind == fetch.Blocked {
+		refused.Code = refusal.Forbidden
+	}
+	refused.Retryable = failed.Kind == fetch.Temporary || failed.Kind == fetch.Throttled
+	return refused
+}
+
+// stamp leaves out a time that is unknown, or that no calendar has.
+func stamp(t time.Time) *timestamppb.Timestamp {
+	if written := (&timestamppb.Timestamp{Seconds: t.Unix()}); !t.IsZero() && written.IsValid() {
+		return written
+	}
+	return nil
+}
+
+func flag(set bool) *bool {
+	if !set {
+		return nil
+	}
+	return &set
+}
