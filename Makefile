@@ -1,0 +1,79 @@
+# build, run, demo, install and test need only Go. See docs/development.md for the rest.
+
+export CGO_ENABLED := 0
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+BOTH_MODULES := ./... ./tests/...
+# The tests run the binary, which Go's test cache does not see.
+GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
+ALL_TAGS := peers,shared
+
+.PHONY: build run demo install test test-contract test-peers test-shared bench snapshot generate check-generated lint
+
+build:
+	go build -o bin/pendra ./cmd/pendra
+
+run: build
+	bin/pendra up $(ARGS)
+
+demo: build
+	bin/pendra up --demo $(ARGS)
+
+install:
+	go install ./cmd/pendra
+	@bin=$$(go env GOBIN); echo "Installed $${bin:-$$(go env GOPATH)/bin}/pendra"
+
+test: build
+	$(GO_TEST) $(BOTH_MODULES)
+
+test-contract: build
+	PENDRA_TEST_SERVICE=$(SERVICE) $(GO_TEST) ./tests/contract
+
+# Needs Node 22.19 or later, Chromium and ../shared/testdata.
+test-peers: build tests/peers/node/node_modules/.installed
+	$(GO_TEST) -tags peers ./tests/peers
+
+# Needs ../shared/testdata.
+test-shared: build
+	$(GO_TEST) -tags shared ./tests/vectors
+
+bench: build
+	$(GO_TEST) -run '^$$' -bench . -timeout 30m ./tests/bench
+
+# Rewrites the snapshot of schemas and descriptions, and docs/tools.md.
+snapshot:
+	go test ./tests/contract -run 'TestSnapshot' -update
+
+# SQLite is compiled here against Node's own headers, so that nothing but packages is downloaded.
+tests/peers/node/node_modules/.installed: tests/peers/node/package-lock.json
+	cd tests/peers/node && npm ci --ignore-scripts --no-audit --no-fund && \
+	CFLAGS=-O0 CXXFLAGS=-O0 npm_config_build_from_source=true \
+	npm_config_nodedir="$$(node -p 'path.dirname(path.dirname(process.execPath))')" npm rebuild better-sqlite3
+	touch $@
+
+.tools/generators: Makefile go.mod tests/go.mod
+	GOBIN=$(CURDIR)/.tools/bin go install google.golang.org/protobuf/cmd/protoc-gen-go
+	GOBIN=$(CURDIR)/.tools/bin go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+	GOBIN=$(CURDIR)/.tools/bin go install github.com/a-h/templ/cmd/templ@$$(go list -m -f '{{.Version}}' github.com/a-h/templ)
+	GOBIN=$(CURDIR)/.tools/bin go install github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
+	mkdir -p .tools/proto/buf/validate
+	go run ./tests/cmd/printvalidate > .tools/proto/buf/validate/validate.proto
+	touch $@
+
+# Needs buf 1.66.
+generate: .tools/generators
+	buf format --write proto
+	buf generate
+	buf build proto --exclude-imports --as-file-descriptor-set --output proto/descriptors.binpb
+	sqlc generate
+	templ generate -log-level warn
+
+# For a tree with no uncommitted changes.
+check-generated: generate
+	@test -z "$$(git status --porcelain)" || { git status --short; echo "Generated code is stale: run make generate and commit."; exit 1; }
+
+# Needs buf 1.66 and golangci-lint 2.12.
+lint: .tools/generators
+	buf lint
+	go vet -tags $(ALL_TAGS) $(BOTH_MODULES)
+	golangci-lint run $(BOTH_MODULES)

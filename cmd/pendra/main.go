@@ -1,0 +1,78 @@
+// Command pendra runs Pendra and manages a running instance. No command approves a proposal.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/pendra/pendra/internal/instance"
+	"github.com/pendra/pendra/internal/reach"
+)
+
+type commandLine struct {
+	Data     string     `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
+	LogLevel slog.Level `env:"PENDRA_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+
+	Up      instance.Up     `cmd:"" help:"Start everything."`
+	Demo    demoCommand     `cmd:"" help:"Add sample DryRun accounts and proposals to review."`
+	Key     keyCommands     `cmd:"" help:"Manage the keys with which agents connect."`
+	Account accountCommands `cmd:"" help:"Manage the accounts that are published to."`
+	Source  sourceCommands  `cmd:"" help:"Manage the feeds that Scout may read."`
+	Team    teamCommands    `cmd:"" help:"Manage teams."`
+	Init    instance.Init   `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
+	Serve   instance.Serve  `cmd:"" help:"Run one service, after init."`
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "pendra:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	dropEmptySettings()
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	var services []string
+	for _, s := range reach.Table {
+		services = append(services, string(s.Name))
+	}
+	var line commandLine
+	command := kong.Parse(&line,
+		kong.Name("pendra"),
+		kong.Description("Agents propose, a person approves, and only then does Pendra publish."),
+		kong.Vars{"services": strings.Join(services, ", ")},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	folder, err := instance.OpenFolder(line.Data)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	command.BindTo(ctx, (*context.Context)(nil))
+	command.BindTo(os.Stdout, (*io.Writer)(nil))
+	if err := command.BindToProvider(folder.Admin); err != nil {
+		return err
+	}
+	return command.Run(folder, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
+}
+
+// dropEmptySettings makes `PENDRA_X=` mean the default, as an env file's author expects.
+func dropEmptySettings() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PENDRA_") && strings.TrimSpace(value) == "" {
+			_ = os.Unsetenv(name)
+		}
+	}
+}

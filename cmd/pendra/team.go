@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/pendra/pendra/internal/instance"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
+)
+
+// inTeam is the flag of every command that works within a team.
+type inTeam struct {
+	Team string `env:"PENDRA_TEAM" placeholder:"NAME" help:"The team's name or id. Needed once there are several."`
+}
+
+type teamCommands struct {
+	Create teamCreate `cmd:"" help:"Add a team and print its owner's link."`
+	List   teamList   `cmd:"" help:"List the teams."`
+	Link   teamLink   `cmd:"" help:"Print a new link at which a team's owner sets a password."`
+}
+
+type teamCreate struct {
+	Name string `arg:"" help:"The team's name."`
+}
+
+func (c *teamCreate) Run(ctx context.Context, admin instance.Admin, out io.Writer) error {
+	created, err := admin.CreateTeam(ctx, &pendrav1.CreateTeamRequest{Name: c.Name})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Added the team. Admin commands now need --team.")
+	return printLink(out, created.GetLink())
+}
+
+type teamList struct{}
+
+func (*teamList) Run(ctx context.Context, admin instance.Admin, out io.Writer) error {
+	listed, err := admin.ListTeams(ctx, &pendrav1.ListTeamsRequest{})
+	if err != nil {
+		return err
+	}
+	var rows [][]string
+	for _, team := range listed.GetTeams() {
+		rows = append(rows, []string{team.GetName(), team.GetId()})
+	}
+	return printTable(out, []string{"NAME", "ID"}, rows)
+}
+
+type teamLink struct{ inTeam }
+
+func (c *teamLink) Run(ctx context.Context, admin instance.Admin, out io.Writer) error {
+	created, err := admin.CreateOwnerLink(ctx, &pendrav1.CreateOwnerLinkRequest{Team: c.Team})
+	if err != nil {
+		return err
+	}
+	return printLink(out, created.GetLink())
+}
+
+func printLink(out io.Writer, link *pendrav1.OwnerLink) error {
+	_, err := fmt.Fprintf(out, "The owner of %s sets a password at this link, which works once, within 24 hours:\n\n  %s\n\n", link.GetTeam(), link.GetUrl())
+	return err
+}

@@ -1,0 +1,78 @@
+package instance
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/pendra/pendra/internal/netguard"
+	"github.com/pendra/pendra/internal/service"
+	"github.com/pendra/pendra/internal/weblink"
+)
+
+// Options are the settings of `pendra up` and `pendra serve`.
+type Options struct {
+	MCP        string   `name:"mcp" env:"PENDRA_MCP" default:"127.0.0.1:7410" placeholder:"HOST:PORT" help:"Where the MCP gateway listens (${default})."`
+	Panel      string   `env:"PENDRA_PANEL" default:"127.0.0.1:7411" placeholder:"HOST:PORT" help:"Where the panel listens (${default})."`
+	MCPURL     string   `name:"mcp-url" env:"PENDRA_MCP_URL" placeholder:"URL" help:"The gateway's public address, if not the one it listens on."`
+	PanelURL   string   `name:"panel-url" env:"PENDRA_PANEL_URL" placeholder:"URL" help:"The panel's public address, used in every link."`
+	AllowHosts []string `env:"PENDRA_ALLOW_HOSTS" placeholder:"HOST:PORT" help:"Private host:port pairs or CIDR ranges that may be reached."`
+	RateLimit  float64  `env:"PENDRA_RATE_LIMIT" default:"30" help:"Calls a second for each credential; 0 lifts the limit."`
+	MaxPending int32    `env:"PENDRA_MAX_PENDING" default:"50" help:"Pending proposals for each account; 0 lifts the limit."`
+}
+
+// Settings checks the options, and works out the public addresses from those listened on.
+func (o Options) Settings() (service.Settings, error) {
+	settings := service.Settings{RateLimit: o.RateLimit, MaxPending: o.MaxPending, AllowHosts: strings.Fields(strings.Join(o.AllowHosts, " "))}
+	if _, err := netguard.New(settings.AllowHosts); err != nil {
+		return settings, err
+	}
+	if o.RateLimit < 0 || o.RateLimit > math.MaxInt32 || math.IsNaN(o.RateLimit) || o.MaxPending < 0 {
+		return settings, errors.New("PENDRA_RATE_LIMIT and PENDRA_MAX_PENDING take a positive number, or 0 for no limit")
+	}
+	panel, panelErr := publicOrigin("PENDRA_PANEL_URL", cmp.Or(o.PanelURL, localURL(o.Panel)), "")
+	gateway, mcpErr := publicOrigin("PENDRA_MCP_URL", cmp.Or(o.MCPURL, localURL(o.MCP)), "/mcp")
+	settings.PanelURL, settings.MCPURL = panel, gateway+"/mcp"
+	return settings, errors.Join(panelErr, mcpErr)
+}
+
+// publicOrigin reduces an address to its scheme and host. It may have only the given path.
+func publicOrigin(setting, address, path string) (string, error) {
+	normal, err := weblink.Normalize(address)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", setting, err)
+	}
+	parsed, err := url.Parse(normal)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", setting, err)
+	}
+	origin := parsed.Scheme + "://" + parsed.Host
+	if rest := strings.TrimRight(parsed.RequestURI(), "/"); rest != "" && rest != path {
+		return "", fmt.Errorf("%s: Pendra cannot be served below a path; use %s", setting, origin+path)
+	}
+	return origin, nil
+}
+
+// localURL is the address at which this machine reaches a listener.
+func localURL(listen string) string {
+	host, port, _ := net.SplitHostPort(listen)
+	if ip, err := netip.ParseAddr(host); host == "" || err == nil && ip.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}
+
+// flags gives the settings to a child, whose environment is otherwise almost empty.
+func flags(s service.Settings) []string {
+	return []string{
+		"--mcp-url=" + s.MCPURL, "--panel-url=" + s.PanelURL, "--nats-url=" + s.BrokerURL,
+		"--allow-hosts=" + strings.Join(s.AllowHosts, ","),
+		"--rate-limit=" + strconv.FormatFloat(s.RateLimit, 'f', -1, 64), "--max-pending=" + strconv.Itoa(int(s.MaxPending)),
+	}
+}
