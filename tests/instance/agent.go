@@ -2,6 +2,7 @@ package instance
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"testing"
 
@@ -84,10 +85,12 @@ func (a *Agent) Send(t testing.TB, params *mcp.CallToolParams) (result Result, r
 	if err != nil {
 		t.Fatalf("%s: %v", params.Name, err)
 	}
-	if err := json.Unmarshal([]byte(answer.Content[0].(*mcp.TextContent).Text), &result); err != nil {
+	var fromText Result
+	structured, err := json.Marshal(answer.StructuredContent)
+	if err := errors.Join(err, json.Unmarshal(structured, &result), json.Unmarshal([]byte(answer.Content[0].(*mcp.TextContent).Text), &fromText)); err != nil {
 		t.Fatalf("%s: %v", params.Name, err)
 	}
-	if diff := cmp.Diff(map[string]any(result), answer.StructuredContent); diff != "" {
+	if diff := cmp.Diff(fromText, result); diff != "" {
 		t.Fatalf("%s: text and structuredContent differ:\n%s", params.Name, diff)
 	}
 	return result, answer.IsError
