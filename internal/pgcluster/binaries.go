@@ -55,7 +55,6 @@ func newFinder(options Options, runAs account) finder {
 		candidates = append(candidates, matches...)
 	}
 	download := downloader{shared: runAs.foreign, log: options.Log}
-	download.provider.Offline = options.Offline
 	return finder{account: runAs, chosen: options.BinDir, candidates: candidates, download: download.fetch}
 }
 

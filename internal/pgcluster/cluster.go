@@ -35,8 +35,6 @@ type Options struct {
 	Password string
 	// BinDir, if set, is the only place where postgres and initdb are looked for.
 	BinDir string
-	// Offline forbids downloading PostgreSQL when none is installed.
-	Offline bool
 	// Disposable gives up crash safety for speed. It is for tests.
 	Disposable bool
 	// Log receives the server's warnings, and its routine messages at the debug level.

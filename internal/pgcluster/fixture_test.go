@@ -54,7 +54,6 @@ func optionsIn(base string) Options {
 		SocketDir:  filepath.Join(base, `a "b"+%&=é`),
 		Password:   `p@ss/w:rd+ '%\`,
 		BinDir:     os.Getenv("PENDRA_POSTGRES_BIN"),
-		Offline:    true,
 		Disposable: true,
 	}
 }

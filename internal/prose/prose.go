@@ -45,7 +45,7 @@ func Shorten(text string, limit int) (string, bool) {
 		return text, false
 	}
 	// Only the last word needs to be split into clusters.
-	from := strings.LastIndexFunc(text[:end], unicode.IsSpace) + 1
+	from := max(0, strings.LastIndexByte(text[:end], ' '))
 	for clusters := graphemes.FromString(text[from:]); clusters.Next(); {
 		if from+clusters.End() > end {
 			if whole := from + clusters.Start(); whole > 0 {

@@ -13,7 +13,7 @@ import (
 )
 
 // Start runs a throw-away cluster and returns its superuser's URL. ctx bounds only the start; stop ends the server and
-// deletes its files. It honours PENDRA_POSTGRES_BIN and never downloads PostgreSQL.
+// deletes its files. It finds PostgreSQL as `pendra up` does.
 func Start(ctx context.Context) (url string, stop func(), err error) {
 	dir, err := os.MkdirTemp("", "pgtest")
 	if err != nil {
@@ -29,7 +29,6 @@ func Start(ctx context.Context) (url string, stop func(), err error) {
 		SocketDir:  filepath.Join(dir, "socket"),
 		Password:   rand.Text(),
 		BinDir:     os.Getenv("PENDRA_POSTGRES_BIN"),
-		Offline:    true,
 		Disposable: true,
 	})
 	if err == nil {
