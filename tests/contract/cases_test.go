@@ -1,0 +1,85 @@
+package contract
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pendra/pendra/internal/contract"
+)
+
+// toolCase is what the sweeps need to know of a tool. Every tool must have one.
+type toolCase struct {
+	// roles are the initials in the product's table of tools, written here a second time on purpose.
+	roles string
+	valid func(*world) args
+	// shows is text that the valid call's result must hold; "" means the world's mark.
+	shows string
+	// invalid is the JSON of a request that is refused, with a code and for a field.
+	// It is empty for a tool whose request has no field to get wrong.
+	invalid, code, field string
+	// stranger is the refusal that another team gets for the valid call; "" if it just sees nothing.
+	stranger string
+}
+
+func none(*world) args { return args{} }
+
+func ownAccount(w *world) args { return args{"account": w.mark} }
+
+const invalidParameter = "INVALID_PARAMETER"
+
+var cases = map[string]toolCase{
+	"get_interest_profile": {roles: "SCWA", valid: none},
+	"list_sources":         {roles: "SA", valid: none, invalid: `{"limit":51}`, code: invalidParameter, field: "limit"},
+	"fetch_feed": {
+		roles: "S", valid: func(w *world) args { return args{"url": w.feedURL()} },
+		invalid: `{}`, code: invalidParameter, field: "url", stranger: "SOURCE_NOT_APPROVED",
+	},
+	"scan_sources": {roles: "S", valid: none, invalid: `{"cursor":"nonsense"}`, code: invalidParameter, field: "cursor"},
+	"web_search": {
+		roles: "S", valid: func(*world) args { return args{"query": "news", "age": "week"} },
+		invalid: `{"query":"news","age":"decade"}`, code: invalidParameter, field: "age", stranger: "NOT_CONFIGURED",
+	},
+	"read_page": {
+		roles: "S", valid: func(w *world) args { return args{"url": w.site.URL + "/page"} },
+		invalid: `{"url":"file:///etc/passwd"}`, code: invalidParameter, field: "url", stranger: "FORBIDDEN",
+	},
+	"save_finding": {
+		roles: "S", valid: func(*world) args {
+			return args{"url": "https://example.com/new", "title": "New", "summary": "A new story."}
+		},
+		shows: `"applied":true`, invalid: `{"url":"https://example.com/","title":"` + strings.Repeat("é", 501) + `","summary":"s"}`, code: "TOO_LONG", field: "title",
+	},
+	"list_findings": {roles: "CW", valid: none, invalid: `{"date":"2027-02-30"}`, code: invalidParameter, field: "date"},
+	"get_finding": {
+		roles: "CW", valid: func(w *world) args { return args{"findingId": w.findingID} },
+		invalid: `{"findingId":"7"}`, code: invalidParameter, field: "findingId", stranger: "NOT_FOUND",
+	},
+	"score_finding": {
+		roles: "C", valid: func(w *world) args { return args{"findingId": w.findingID, "score": 0, "reason": "Old news."} },
+		shows: `"applied":true`, invalid: `{"findingId":"01900000-0000-7000-8000-000000000000","score":5,"reason":" "}`, code: invalidParameter, field: "reason",
+		stranger: "NOT_FOUND",
+	},
+	"list_past_posts":     {roles: "CWA", valid: none, invalid: `{"query":"!&|"}`, code: invalidParameter, field: "query"},
+	"list_rejections":     {roles: "CWR", valid: none, invalid: `{"account":"no such"}`, code: invalidParameter, field: "account"},
+	"list_accounts":       {roles: "WRAO", valid: none, invalid: `{"limit":0}`, code: invalidParameter, field: "limit"},
+	"get_account_profile": {roles: "WR", valid: ownAccount, invalid: `{}`, code: "ACCOUNT_AMBIGUOUS", field: "account", stranger: "NOT_FOUND"},
+	"get_style_profile":   {roles: "WA", valid: ownAccount, invalid: `{"account":"other"}`, code: "NOT_FOUND", field: "account", stranger: "NOT_FOUND"},
+	"list_proposals":      {roles: "WR", valid: none, invalid: `{"state":"Sent"}`, code: invalidParameter, field: "state"},
+	"propose_post": {
+		roles: "W", valid: func(w *world) args { return args{"account": w.mark, "text": "A new post.", "findingId": w.findingID} },
+		shows: `"state":"Pending"`, invalid: `{"account":"feed","text":"a\u0000b"}`, code: invalidParameter, field: "text", stranger: "NOT_FOUND",
+	},
+}
+
+func TestEveryToolHasACase(t *testing.T) {
+	for _, tool := range contract.Tools() {
+		c, ok := cases[tool.Name]
+		if !ok {
+			t.Errorf("%s has no entry in cases", tool.Name)
+		}
+		if ok && c.invalid == "" && tool.Request.Descriptor().Fields().Len() > 0 {
+			t.Errorf("%s has no invalid call", tool.Name)
+		}
+	}
+	want(t, "number of cases", len(cases), len(contract.Tools()))
+}

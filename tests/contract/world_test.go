@@ -1,0 +1,134 @@
+package contract
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/pendra/pendra/tests/instance"
+)
+
+// world is a team with one of everything. All of its text holds its mark, so
+// that a leak to another team can be found by searching.
+type world struct {
+	*instance.Team
+	mark                   string
+	site                   *site
+	scout, curator, writer *instance.Agent
+	findingID              string
+}
+
+// site serves a feed, a page and a SearXNG answer.
+type site struct {
+	*httptest.Server
+	hits atomic.Int32
+}
+
+func serveSite(t *testing.T, mark string) *site {
+	s := &site{}
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.hits.Add(1)
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/feed"):
+			fmt.Fprint(w, rss(item{"Item " + mark, s.URL + "/page", time.Now().Add(-time.Hour)}))
+		case r.URL.Path == "/search":
+			fmt.Fprintf(w, `{"results":[{"url":%q,"title":"Result %s","content":"Found."}]}`, s.URL+"/found", mark)
+		default:
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprintf(w, "<html><title>Page</title><body><article><p>The page of %s has a paragraph to read.</p></article></body></html>", mark)
+		}
+	}))
+	t.Cleanup(s.Close)
+	return s
+}
+
+type item struct {
+	title, link string
+	published   time.Time
+}
+
+func rss(items ...item) string {
+	var feed strings.Builder
+	feed.WriteString(`<?xml version="1.0"?><rss version="2.0"><channel><title>A feed</title>`)
+	for _, i := range items {
+		fmt.Fprintf(&feed, "<item><title>%s</title><link><![CDATA[%s]]></link>", i.title, i.link)
+		if !i.published.IsZero() {
+			fmt.Fprintf(&feed, "<pubDate>%s</pubDate>", i.published.Format(time.RFC1123Z))
+		}
+		feed.WriteString("</item>")
+	}
+	return feed.String() + "</channel></rss>"
+}
+
+// newTeam has only its feed account, and no undo delay.
+func newTeam(t *testing.T) *world {
+	t.Helper()
+	team := instance.Shared(t).NewTeam(t)
+	team.SkipUndoDelay(t)
+	key := team.Key(t, "--role", "scout,curator,writer")
+	as := func(role string) *instance.Agent {
+		return team.Instance.Connect(t, map[string]string{"X-Pendra-Mcp-Key": key, "X-Pendra-Agent": role})
+	}
+	return &world{Team: team, mark: "mark" + team.Name, scout: as("Scout"), curator: as("Curator"), writer: as("Writer")}
+}
+
+func newWorld(t *testing.T) *world {
+	t.Helper()
+	w := newTeam(t)
+	w.site = serveSite(t, w.mark)
+	w.AddAccount(t, "bluesky", w.mark, "--dry-run")
+	w.Run(t, "source", "add", w.feedURL())
+	w.Owner(t).Submit(t, "/interests", url.Values{"topics": {w.mark}, "version": {"0"}})
+	w.Owner(t).Submit(t, "/settings/search", url.Values{"provider": {"searxng"}, "address": {w.site.URL}})
+	w.scout.Call(t, "fetch_feed", args{"url": w.feedURL()})
+	w.findingID = w.saveFinding(t, w.mark)
+	w.Owner(t).Decide(t, w.propose(t, w.mark, "Rejected "+w.mark), "reject", url.Values{"reason": {"wrong_tone"}})
+	w.publish(t, "feed", "Published "+w.mark)
+	return w
+}
+
+func (w *world) feedURL() string { return w.site.URL + "/feed/" + w.mark }
+
+func (w *world) saveFinding(t *testing.T, name string) string {
+	t.Helper()
+	return w.scout.Call(t, "save_finding", args{"url": "https://example.com/" + name, "title": "Story " + name, "summary": "About " + name}).Text("findingId")
+}
+
+func (w *world) propose(t *testing.T, account, text string) string {
+	t.Helper()
+	return w.writer.Call(t, "propose_post", args{"account": account, "text": text}).Text("proposalId")
+}
+
+func (w *world) publish(t *testing.T, account, text string) string {
+	t.Helper()
+	id := w.propose(t, account, text)
+	w.Owner(t).Decide(t, id, "approve", nil)
+	w.writer.WaitForState(t, id, "Published")
+	return id
+}
+
+func (w *world) exec(t *testing.T, sql string, arguments ...any) {
+	t.Helper()
+	db := w.Instance.DB(t)
+	defer db.Close()
+	if _, err := db.Exec(t.Context(), sql, arguments...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// count runs a query for one number, in which $1 is the team's id.
+func (w *world) count(t *testing.T, sql string) (n int) {
+	t.Helper()
+	db := w.Instance.DB(t)
+	defer db.Close()
+	sql = strings.ReplaceAll(sql, "$1", "(SELECT id FROM teams WHERE name = $1)")
+	if err := db.QueryRow(t.Context(), sql, w.Name).Scan(&n); err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
