@@ -33,7 +33,7 @@ func startAuditLog(db *store.Queries, log *slog.Logger) *auditLog {
 // auditRow leaves out arguments and messages, which may hold a caller's text.
 func auditRow(holder *store.GetCredentialRow, as, action string, refused *refusal.Error) store.AppendAuditParams {
 	row := store.AppendAuditParams{
-		TeamID: holder.TeamID, At: time.Now(), Via: "mcp", MemberID: &holder.MemberID, CredentialID: &holder.ID,
+		TeamID: holder.TeamID, At: time.Now(), MemberID: &holder.MemberID, CredentialID: &holder.ID,
 		Role: as, Action: action, Outcome: "ok",
 	}
 	if refused != nil {

@@ -27,8 +27,10 @@ type commandLine struct {
 	Account accountCommands `cmd:"" help:"Manage the accounts that are published to."`
 	Source  sourceCommands  `cmd:"" help:"Manage the feeds that Scout may read."`
 	Team    teamCommands    `cmd:"" help:"Manage teams."`
+	Doctor  doctorCommand   `cmd:"" help:"Check the set-up and each wall of a running instance."`
 	Init    instance.Init   `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve   instance.Serve  `cmd:"" help:"Run one service, after init."`
+	Health  instance.Health `cmd:"" help:"Exit with 0 if a service is ready."`
 }
 
 func main() {
@@ -51,7 +53,7 @@ func run() error {
 	command := kong.Parse(&line,
 		kong.Name("pendra"),
 		kong.Description("Agents propose, a person approves, and only then does Pendra publish."),
-		kong.Vars{"services": strings.Join(services, ", ")},
+		kong.Vars{"services": strings.Join(services, ", "), "mcp": instance.DefaultMCP},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	folder, err := instance.OpenFolder(line.Data)
 	if err != nil {

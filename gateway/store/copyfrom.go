@@ -31,7 +31,6 @@ func (r iteratorForAppendAudit) Values() ([]interface{}, error) {
 	return []interface{}{
 		r.rows[0].TeamID,
 		r.rows[0].At,
-		r.rows[0].Via,
 		r.rows[0].MemberID,
 		r.rows[0].CredentialID,
 		r.rows[0].Role,
@@ -45,5 +44,5 @@ func (r iteratorForAppendAudit) Err() error {
 }
 
 func (q *Queries) AppendAudit(ctx context.Context, arg []AppendAuditParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"audit_log"}, []string{"team_id", "at", "via", "member_id", "credential_id", "role", "action", "outcome"}, &iteratorForAppendAudit{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"audit_log"}, []string{"team_id", "at", "member_id", "credential_id", "role", "action", "outcome"}, &iteratorForAppendAudit{rows: arg})
 }

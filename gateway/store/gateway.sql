@@ -22,5 +22,5 @@ INSERT INTO opened_records (context_id, record_id, team_id, opened_at) VALUES ($
 ON CONFLICT (context_id, record_id) DO UPDATE SET opened_at = now();
 
 -- name: AppendAudit :copyfrom
-INSERT INTO audit_log (team_id, at, via, member_id, credential_id, role, action, outcome)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
+INSERT INTO audit_log (team_id, at, member_id, credential_id, role, action, outcome)
+VALUES ($1, $2, $3, $4, $5, $6, $7);

@@ -15,7 +15,6 @@ import (
 type AppendAuditParams struct {
 	TeamID       uuid.UUID
 	At           time.Time
-	Via          string
 	MemberID     *uuid.UUID
 	CredentialID *uuid.UUID
 	Role         string

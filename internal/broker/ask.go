@@ -75,6 +75,9 @@ func (c *Conn) Answer(ctx context.Context, asker reach.Name, guard grpc.UnarySer
 	register(served)
 	slots := make(chan struct{}, maxAnswering)
 	_, err := c.nats.QueueSubscribe(reach.AskPrefix(asker, c.self)+".>", string(c.self), func(request *nats.Msg) {
+		if request.Reply == "" {
+			return // Nobody waits, as when doctor tries the subject.
+		}
 		// NATS does not check reply subjects, so an asker could have us publish where it may not.
 		if !strings.HasPrefix(request.Reply, reach.InboxPrefix(asker)+".") {
 			c.log.Warn("request dropped: its reply subject is not the asker's inbox", "asker", asker)

@@ -2,7 +2,6 @@ package instance
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -13,31 +12,6 @@ import (
 	"github.com/pendra/pendra/internal/secrets"
 	"github.com/pendra/pendra/internal/supervisor"
 )
-
-// Init is `pendra init`, the only step that holds the database owner's role.
-type Init struct {
-	DatabaseURL string `name:"database-url" env:"PENDRA_DATABASE_URL" placeholder:"URL" help:"A PostgreSQL database and its owner, who may create roles. Without it, up runs a private cluster."`
-}
-
-// Run makes the secrets and the roles, and runs the migrations.
-func (i *Init) Run(ctx context.Context, folder Folder) error {
-	if i.DatabaseURL == "" {
-		return errors.New("init needs --database-url; `pendra up` makes a database of its own")
-	}
-	all, err := folder.Secrets().Ensure()
-	if err != nil {
-		return err
-	}
-	return prepare(ctx, folder, all, i.DatabaseURL)
-}
-
-func prepare(ctx context.Context, folder Folder, all *secrets.Instance, ownerURL string) error {
-	urls, err := schema.Prepare(ctx, ownerURL, all.DatabasePasswords)
-	if err != nil {
-		return err
-	}
-	return folder.Secrets().HandOut(all, urls)
-}
 
 // outsideMarker records that a folder's data is in a configured database.
 const outsideMarker = "uses-database-url"
@@ -75,4 +49,12 @@ func (u *Up) startDatabase(ctx context.Context, folder Folder, children *supervi
 		return nil, err
 	}
 	return all, prepare(ctx, folder, all, ownerURL)
+}
+
+// DatabaseFile is a file of the private cluster; empty if there is none.
+func (f Folder) DatabaseFile() string {
+	if !f.has("postgres/data") {
+		return ""
+	}
+	return f.path("postgres/data/PG_VERSION")
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -139,17 +138,16 @@ func (f Folder) writeAddresses(a Addresses) error {
 	return os.WriteFile(f.addressFile(), content, 0o600)
 }
 
-// Addresses reads them.
+// Addresses reads them. Only `pendra up` writes the file.
 func (f Folder) Addresses() (a Addresses, err error) {
 	content, err := os.ReadFile(f.addressFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return a, f.notRunning()
-	} else if err != nil {
+	if err != nil {
 		return a, err
 	}
 	return a, json.Unmarshal(content, &a)
 }
 
-func (f Folder) notRunning() error {
+// NotRunning is the error for a command that needs a running instance.
+func (f Folder) NotRunning() error {
 	return fmt.Errorf("no instance is running on %s; start one with `pendra up`, or name its folder with --data", f)
 }

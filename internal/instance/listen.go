@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -14,8 +15,8 @@ import (
 	"github.com/pendra/pendra/internal/reach"
 )
 
-// listeners are a service's own: a gRPC socket, a web port, or both.
-type listeners struct{ rpc, http net.Listener }
+// listeners are a service's own: doctor's socket, and a gRPC socket, a web port or both.
+type listeners struct{ probe, rpc, http net.Listener }
 
 func hasRPC(name reach.Name) bool  { return name != reach.Gateway }
 func hasHTTP(name reach.Name) bool { return name == reach.Gateway || name == reach.Queue }
@@ -27,6 +28,9 @@ func listen(name reach.Name, socketDir string, options *Options) (l listeners, e
 		l.http, err = listenTCP("--mcp", &options.MCP)
 	case reach.Queue:
 		l.http, err = listenTCP("--panel", &options.Panel)
+	}
+	if err == nil {
+		l.probe, err = listenUnix(name.ProbeSocket(socketDir))
 	}
 	if err == nil && hasRPC(name) {
 		l.rpc, err = listenUnix(name.Socket(socketDir))
@@ -43,9 +47,12 @@ func listenTCP(flag string, address *string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s takes HOST:PORT, such as 127.0.0.1:8080, not %q", flag, *address)
 	}
+	// Go listens with Multipath TCP by default, and such a socket could be turned round to get past Landlock.
+	var plain net.ListenConfig
+	plain.SetMultipathTCP(false)
 	// The services of an instance that was killed a moment ago may still hold the port.
 	for patience := time.Now().Add(2 * time.Second); ; time.Sleep(50 * time.Millisecond) {
-		listener, err := net.Listen("tcp", *address)
+		listener, err := plain.Listen(context.Background(), "tcp", *address)
 		switch {
 		case err == nil:
 			*address = net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
@@ -68,7 +75,7 @@ func listenUnix(path string) (net.Listener, error) {
 
 func (l listeners) present() []net.Listener {
 	var present []net.Listener
-	for _, listener := range []net.Listener{l.rpc, l.http} {
+	for _, listener := range []net.Listener{l.probe, l.rpc, l.http} {
 		if listener != nil {
 			present = append(present, listener)
 		}
@@ -99,7 +106,8 @@ func inherit(name reach.Name) (l listeners, err error) {
 		next++
 		return net.FileListener(file)
 	}
-	if hasRPC(name) {
+	l.probe, err = take()
+	if err == nil && hasRPC(name) {
 		l.rpc, err = take()
 	}
 	if err == nil && hasHTTP(name) {

@@ -3,13 +3,19 @@ package instance
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/gateway"
+	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/internal/supervisor"
+	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 	"github.com/pendra/pendra/services/curator"
 	"github.com/pendra/pendra/services/queue"
 	"github.com/pendra/pendra/services/scout"
@@ -28,14 +34,17 @@ var runners = map[reach.Name]func(context.Context, service.Env) error{
 type Serve struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
 	Options
-	BrokerURL  string `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server."`
-	Supervised bool   `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
+	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server."`
+	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
+	OwnPorts   []uint16 `hidden:"" help:"The ports of Pendra's own parts, which a supervised service gives up."`
 }
 
 // Run runs one service until ctx ends.
-func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger) (err error) {
+func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Writer) (err error) {
 	name := reach.Name(s.Name)
-	env := service.Env{Log: log.With("service", name), SocketDir: folder.SocketDir(), AllReady: func() bool { return true }}
+	env := service.Env{
+		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), AllReady: func() bool { return true },
+	}
 	if env.Secrets, err = folder.Secrets().Load(name); err != nil {
 		return fmt.Errorf("read the secrets of %s, which `pendra init` writes: %w", name, err)
 	}
@@ -53,5 +62,51 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger) (err e
 		return err
 	}
 	env.BrokerURL, env.RPC, env.HTTP = s.BrokerURL, own.rpc, own.http
-	return runners[name](ctx, env)
+
+	prober := &probe.Server{Name: name, Env: env}
+	// A container has its own fence. Processes that share a machine have only the kernel's.
+	if s.Supervised {
+		if prober.Confinement, err = confineService(name, folder, env, s.OwnPorts); err != nil {
+			return err
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return prober.Serve(ctx, own.probe) })
+	group.Go(func() error { return runners[name](ctx, env) })
+	if name == reach.Queue && !s.Supervised {
+		group.Go(func() error { return printOwnerLink(ctx, folder, env, out) })
+	}
+	return group.Wait()
+}
+
+// printOwnerLink does for a container what `pendra up` does at its start.
+func printOwnerLink(ctx context.Context, folder Folder, env service.Env, out io.Writer) error {
+	admin, err := folder.dialAdmin(env.Secrets.AdminToken)
+	if err != nil {
+		return err
+	}
+	defer admin.Close()
+	for ctx.Err() == nil {
+		first, err := admin.Bootstrap(ctx, &pendrav1.BootstrapRequest{})
+		if err == nil {
+			if link := first.GetLink(); link != nil {
+				fmt.Fprintf(out, "\nSet your password at this link, which works once:\n\n  %s\n\n", link.GetUrl())
+			}
+			break
+		}
+		time.Sleep(time.Second) // The database is not up yet.
+	}
+	return nil
+}
+
+// Health is `pendra health`.
+type Health struct {
+	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
+}
+
+// Run returns nil if the service is ready.
+func (h *Health) Run(ctx context.Context, folder Folder) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	return checkSocket(ctx, reach.Name(h.Name).ProbeSocket(folder.SocketDir()))
 }

@@ -16,9 +16,12 @@ import (
 	"github.com/pendra/pendra/internal/weblink"
 )
 
+// DefaultMCP is where the gateway listens unless told otherwise.
+const DefaultMCP = "127.0.0.1:7410"
+
 // Options are the settings of `pendra up` and `pendra serve`.
 type Options struct {
-	MCP        string   `name:"mcp" env:"PENDRA_MCP" default:"127.0.0.1:7410" placeholder:"HOST:PORT" help:"Where the MCP gateway listens (${default})."`
+	MCP        string   `name:"mcp" env:"PENDRA_MCP" default:"${mcp}" placeholder:"HOST:PORT" help:"Where the MCP gateway listens (${default})."`
 	Panel      string   `env:"PENDRA_PANEL" default:"127.0.0.1:7411" placeholder:"HOST:PORT" help:"Where the panel listens (${default})."`
 	MCPURL     string   `name:"mcp-url" env:"PENDRA_MCP_URL" placeholder:"URL" help:"The gateway's public address, if not the one it listens on."`
 	PanelURL   string   `name:"panel-url" env:"PENDRA_PANEL_URL" placeholder:"URL" help:"The panel's public address, used in every link."`

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/http"
 	"os"
 	"os/exec"
+	"strconv"
+	"strings"
 
 	"github.com/pendra/pendra/internal/broker/embedded"
+	"github.com/pendra/pendra/internal/confine"
 	"github.com/pendra/pendra/internal/demo"
+	"github.com/pendra/pendra/internal/doctor"
+	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/internal/supervisor"
@@ -20,7 +24,7 @@ import (
 // Up is `pendra up`.
 type Up struct {
 	Options
-	Init
+	Database
 	PostgresBin string `env:"PENDRA_POSTGRES_BIN" placeholder:"DIR" help:"The folder with postgres and initdb, for the private cluster."`
 	Demo        bool   `help:"Also do what the demo command does."`
 }
@@ -84,13 +88,14 @@ func (u *Up) startServices(ctx context.Context, folder Folder, children *supervi
 	if err != nil {
 		return err
 	}
+	ownPorts := u.ownPorts()
 	var processes []supervisor.Process
 	for _, s := range reach.Table {
 		files, err := opened[s.Name].files()
 		if err != nil {
 			return err
 		}
-		arguments := append([]string{"serve", string(s.Name), "--supervised", "--data=" + string(folder)}, flags(settings)...)
+		arguments := append([]string{"serve", string(s.Name), "--supervised", "--data=" + string(folder), "--own-ports=" + ownPorts}, flags(settings)...)
 		processes = append(processes, supervisor.Process{
 			Name: string(s.Name),
 			Command: func() (*exec.Cmd, error) {
@@ -98,12 +103,7 @@ func (u *Up) startServices(ctx context.Context, folder Folder, children *supervi
 				command.Env, command.Dir, command.Stderr, command.ExtraFiles = childEnvironment(), "/", os.Stderr, files
 				return command, nil
 			},
-			Ready: func(ctx context.Context) error {
-				if hasRPC(s.Name) {
-					return checkSocket(ctx, s.Name.Socket(folder.SocketDir()))
-				}
-				return checkAnswers(ctx, localURL(u.MCP))
-			},
+			Ready: func(ctx context.Context) error { return checkSocket(ctx, s.Name.ProbeSocket(folder.SocketDir())) },
 		})
 	}
 	return children.Start(ctx, processes...)
@@ -129,19 +129,6 @@ func checkSocket(ctx context.Context, socket string) error {
 	return service.CheckHealth(ctx, conn)
 }
 
-// checkAnswers takes any answer, since /readyz says yes only once the supervisor does.
-func checkAnswers(ctx context.Context, address string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address+"/readyz", nil)
-	if err != nil {
-		return err
-	}
-	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
-	if err != nil {
-		return err
-	}
-	return response.Body.Close()
-}
-
 func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settings, local Addresses, out io.Writer) error {
 	admin, err := folder.Admin()
 	if err != nil {
@@ -159,9 +146,27 @@ func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settin
 		}
 	}
 	fmt.Fprintf(out, "\nPendra is running. Ctrl-C stops it.\n\n  Panel  %s\n  MCP    %s\n  Data   %s\n\n", settings.PanelURL, settings.MCPURL, folder)
+	if missing := confine.Available().Missing; len(missing) > 0 {
+		fmt.Fprintf(out, "%s\n\n", doctor.Unavailable(missing))
+	}
 	if link := first.GetLink(); link != nil {
 		fmt.Fprintf(out, "Next:\n  1. Set your password at this link, which works once:\n\n     %s\n\n", link.GetUrl())
 		fmt.Fprint(out, "  2. In the panel, add sources and interests, then make keys for your agent.\n     For something to review at once, run `pendra demo` in another terminal.\n\n")
 	}
 	return nil
+}
+
+// ownPorts lists the TCP ports of Pendra's parts, besides the broker's.
+func (u *Up) ownPorts() string {
+	addresses := []string{u.MCP, u.Panel}
+	if u.DatabaseURL != "" {
+		addresses = append(addresses, probe.DatabaseAddresses(u.DatabaseURL)...)
+	}
+	var ports []string
+	for _, address := range addresses {
+		if port, ok := portOf(address); ok {
+			ports = append(ports, strconv.Itoa(int(port)))
+		}
+	}
+	return strings.Join(ports, ",")
 }

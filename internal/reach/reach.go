@@ -1,5 +1,6 @@
-// Package reach says who may talk to whom. The gateway's routes, the NATS users,
-// the database roles and each service's secrets all come from its table.
+// Package reach says who may talk to whom. The gateway's routes, the NATS users, the
+// Landlock rules and each service's secrets come from its table, and `pendra doctor`
+// checks a running instance against it.
 package reach
 
 import (
@@ -79,3 +80,9 @@ func (s Service) ServesRole() bool { return s.Role != 0 }
 // Socket is where a service's gRPC server listens, below the folder of sockets.
 // queue-svc's socket serves the command line; the others serve the gateway.
 func (n Name) Socket(dir string) string { return filepath.Join(dir, string(n), "rpc.sock") }
+
+// ProbeSocket is where a service answers `pendra doctor`.
+func (n Name) ProbeSocket(dir string) string { return filepath.Join(dir, string(n), "probe.sock") }
+
+// Calls says whether the service may connect to another's Socket.
+func (s Service) Calls(other Service) bool { return s.Name == Gateway && other.ServesRole() }

@@ -11,24 +11,28 @@ import (
 )
 
 func (d Dir) read(holder reach.Name, into any) error {
-	content, err := os.ReadFile(d.file(holder))
+	content, err := os.ReadFile(d.File(holder))
 	if err != nil {
 		return err
 	}
 	if json.Unmarshal(content, into) != nil {
 		// The decoder's own message could quote a secret.
-		return fmt.Errorf("%s is damaged; put it back from a backup", d.file(holder))
+		return fmt.Errorf("%s is damaged; put it back from a backup", d.File(holder))
 	}
 	return nil
 }
 
-// write replaces a file whole and durably, since a lost sealing key loses every credential.
 func (d Dir) write(holder reach.Name, value any) error {
 	content, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	if stored, err := os.ReadFile(d.file(holder)); err == nil && bytes.Equal(stored, content) {
+	return d.replace(holder, content, 0o600)
+}
+
+// replace writes a file whole and durably, since a lost sealing key loses every credential.
+func (d Dir) replace(holder reach.Name, content []byte, mode os.FileMode) error {
+	if stored, err := os.ReadFile(d.File(holder)); err == nil && bytes.Equal(stored, content) {
 		return nil
 	}
 	if err := os.MkdirAll(d.Folder(holder), 0o700); err != nil {
@@ -40,10 +44,10 @@ func (d Dir) write(holder reach.Name, value any) error {
 	}
 	defer os.Remove(draft.Name())
 	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft.Name(), d.file(holder)); err != nil {
+	if err := os.Rename(draft.Name(), d.File(holder)); err != nil {
 		return err
 	}
 	folder, err := os.Open(d.Folder(holder))

@@ -2,6 +2,7 @@
 package secrets
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ type Instance struct {
 	DatabasePasswords map[reach.Name]string `json:"databasePasswords"`
 	BrokerPasswords   map[reach.Name]string `json:"brokerPasswords"`
 	SealKeys          map[reach.Name][]byte `json:"sealKeys"`
+	ProbeTokens       map[reach.Name]string `json:"probeTokens"`
 }
 
 // Bundle is what one process is handed.
@@ -34,24 +36,36 @@ type Bundle struct {
 	// SealTo holds the public keys of the services that use secrets from the panel.
 	SealTo     map[reach.Name][]byte `json:"sealTo,omitempty"`
 	AdminToken string                `json:"adminToken,omitempty"`
+	// ProbeTokens let `pendra doctor` in. A service has only its own.
+	ProbeTokens map[reach.Name]string `json:"probeTokens"`
 }
 
 // Dir is the folder of secrets, with one folder in it for each holder.
 type Dir string
 
-// Admin is the holder that the command line reads as.
-const Admin reach.Name = "admin"
-
-const owner reach.Name = "init"
+// The holders that are not services.
+const (
+	// Admin is the command line.
+	Admin reach.Name = "admin"
+	// Init holds the Instance.
+	Init reach.Name = "init"
+	// Postgres and NATS are servers that run apart from Pendra, as in compose.
+	Postgres reach.Name = "postgres"
+	NATS     reach.Name = "nats"
+)
 
 // Folder is the only part of Dir that a holder needs to see.
 func (d Dir) Folder(holder reach.Name) string { return filepath.Join(string(d), string(holder)) }
 
-func (d Dir) file(holder reach.Name) string { return filepath.Join(d.Folder(holder), "secrets.json") }
+// File is where a holder's secrets are.
+func (d Dir) File(holder reach.Name) string {
+	name := cmp.Or(map[reach.Name]string{Postgres: "password", NATS: "nats.conf"}[holder], "secrets.json")
+	return filepath.Join(d.Folder(holder), name)
+}
 
 // Exists says whether the instance's secrets have been made.
 func (d Dir) Exists() bool {
-	_, err := os.Stat(d.file(owner))
+	_, err := os.Stat(d.File(Init))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
@@ -63,12 +77,14 @@ func (d Dir) Ensure() (*Instance, error) {
 		DatabasePasswords: map[reach.Name]string{},
 		BrokerPasswords:   map[reach.Name]string{},
 		SealKeys:          map[reach.Name][]byte{},
+		ProbeTokens:       map[reach.Name]string{},
 	}
 	var err error
 	if _, all.TicketKey, err = ed25519.GenerateKey(nil); err != nil {
 		return nil, err
 	}
 	for _, s := range reach.Table {
+		all.ProbeTokens[s.Name] = token.New()
 		if s.Database {
 			all.DatabasePasswords[s.Name] = token.New()
 		}
@@ -82,10 +98,10 @@ func (d Dir) Ensure() (*Instance, error) {
 		}
 	}
 	// What is stored replaces what was just made.
-	if err := d.read(owner, all); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := d.read(Init, all); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return all, d.write(owner, all)
+	return all, d.write(Init, all)
 }
 
 // HandOut writes each service's bundle, and the command line's.
@@ -99,7 +115,10 @@ func (d Dir) HandOut(all *Instance, databaseURLs map[reach.Name]string) error {
 		sealTo[name] = public
 	}
 	for _, s := range reach.Table {
-		bundle := Bundle{DatabaseURL: databaseURLs[s.Name], BrokerPassword: all.BrokerPasswords[s.Name], SealKey: all.SealKeys[s.Name]}
+		bundle := Bundle{
+			DatabaseURL: databaseURLs[s.Name], BrokerPassword: all.BrokerPasswords[s.Name], SealKey: all.SealKeys[s.Name],
+			ProbeTokens: map[reach.Name]string{s.Name: all.ProbeTokens[s.Name]},
+		}
 		switch s.Name {
 		case reach.Gateway:
 			bundle.TicketKey = all.TicketKey
@@ -112,7 +131,7 @@ func (d Dir) HandOut(all *Instance, databaseURLs map[reach.Name]string) error {
 			return err
 		}
 	}
-	return d.write(Admin, Bundle{AdminToken: all.AdminToken})
+	return d.write(Admin, Bundle{AdminToken: all.AdminToken, ProbeTokens: all.ProbeTokens})
 }
 
 // Load reads one holder's bundle.
@@ -120,4 +139,10 @@ func (d Dir) Load(holder reach.Name) (Bundle, error) {
 	var bundle Bundle
 	err := d.read(holder, &bundle)
 	return bundle, err
+}
+
+// HandOutToServers writes what PostgreSQL and NATS start from. They may run as other
+// users, so these files are kept private by their folders alone.
+func (d Dir) HandOutToServers(all *Instance, natsConfig []byte) error {
+	return errors.Join(d.replace(Postgres, []byte(all.ClusterPassword), 0o644), d.replace(NATS, natsConfig, 0o644))
 }

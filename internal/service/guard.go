@@ -25,21 +25,21 @@ func (e Env) RoleGuard(served role.Role, explain Explain) (grpc.UnaryServerInter
 	if err != nil {
 		return nil, err
 	}
-	return e.Guard(explain, func(ctx context.Context, method string) (context.Context, error) {
-		held, err := checker.Check(Header(ctx, ticket.Header))
+	return e.guard(explain, func(ctx context.Context, method string) (context.Context, error) {
+		held, err := checker.Check(header(ctx, ticket.Header))
 		if err != nil {
 			return nil, refusal.New(refusal.Forbidden, "", "Refused: %v.", err)
 		}
 		if tool := contract.AtMethod(method); held.Role != served || tool != nil && !tool.Allows(served) {
 			return nil, refusal.New(refusal.Forbidden, "", "A %s ticket is not good for %s here.", role.Name(held.Role), method)
 		}
-		return ticket.WithCaller(ctx, ticket.Caller{Ticket: held, IdempotencyKey: Header(ctx, ticket.KeyHeader)}), nil
+		return ticket.WithCaller(ctx, ticket.Caller{Ticket: held, IdempotencyKey: header(ctx, ticket.KeyHeader)}), nil
 	}), nil
 }
 
-// Guard runs a handler only for a valid request that admit lets in. Every error
+// guard runs a handler only for a valid request that admit lets in. Every error
 // leaves as a refusal, and what was unforeseen is logged here instead.
-func (e Env) Guard(explain Explain, admit func(ctx context.Context, method string) (context.Context, error)) grpc.UnaryServerInterceptor {
+func (e Env) guard(explain Explain, admit func(ctx context.Context, method string) (context.Context, error)) grpc.UnaryServerInterceptor {
 	return func(ctx context.Context, request any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (response any, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -66,8 +66,8 @@ func (e Env) Guard(explain Explain, admit func(ctx context.Context, method strin
 	}
 }
 
-// Header reads one header of the call being served.
-func Header(ctx context.Context, name string) string {
+// header reads one header of the call being served.
+func header(ctx context.Context, name string) string {
 	if values := metadata.ValueFromIncomingContext(ctx, name); len(values) == 1 {
 		return values[0]
 	}

@@ -15,6 +15,7 @@ const shutdownGrace = 5 * time.Second
 
 // ServeHTTP serves a handler and /readyz until ctx ends.
 func (e Env) ServeHTTP(ctx context.Context, handler http.Handler, ready func(context.Context) error) error {
+	e.Readiness.check.Store(&ready)
 	mux := http.NewServeMux()
 	mux.Handle("/", handler)
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {

@@ -21,9 +21,15 @@ const maxMessage = 32 << 20
 // ServeRPC serves gRPC on the service's socket until ctx ends. Every call but the
 // health check passes through guard.
 func (e Env) ServeRPC(ctx context.Context, guard grpc.UnaryServerInterceptor, register func(grpc.ServiceRegistrar), ready func(context.Context) error) error {
+	e.Readiness.check.Store(&ready)
+	return e.ServeOn(ctx, e.RPC, guard, register)
+}
+
+// ServeOn is ServeRPC for a further socket.
+func (e Env) ServeOn(ctx context.Context, socket net.Listener, guard grpc.UnaryServerInterceptor, register func(grpc.ServiceRegistrar)) error {
 	server := grpc.NewServer(
 		grpc.StaticStreamWindowSize(flowWindow), grpc.StaticConnWindowSize(flowWindow),
-		grpc.NumStreamWorkers(16), grpc.MaxRecvMsgSize(maxMessage),
+		grpc.NumStreamWorkers(8), grpc.MaxRecvMsgSize(maxMessage),
 		grpc.UnaryInterceptor(func(ctx context.Context, request any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
 			if info.FullMethod == grpc_health_v1.Health_Check_FullMethodName {
 				return next(ctx, request)
@@ -31,10 +37,10 @@ func (e Env) ServeRPC(ctx context.Context, guard grpc.UnaryServerInterceptor, re
 			return guard(ctx, request, info, next)
 		}))
 	register(server)
-	grpc_health_v1.RegisterHealthServer(server, health{ready: ready})
+	grpc_health_v1.RegisterHealthServer(server, health{ready: e.Readiness.Check})
 
 	stopped := make(chan error, 1)
-	go func() { stopped <- server.Serve(e.RPC) }()
+	go func() { stopped <- server.Serve(socket) }()
 	select {
 	case err := <-stopped:
 		return err

@@ -2,8 +2,11 @@
 package service
 
 import (
+	"context"
+	"errors"
 	"log/slog"
 	"net"
+	"sync/atomic"
 
 	"github.com/pendra/pendra/internal/secrets"
 )
@@ -17,6 +20,8 @@ type Env struct {
 	RPC, HTTP net.Listener
 	// SocketDir holds the other services' sockets.
 	SocketDir string
+	// Readiness is where the service leaves its own check, for doctor and `pendra health`.
+	Readiness *Readiness
 	// AllReady is the supervisor's word on the other processes. It is always true without one.
 	AllReady func() bool
 }
@@ -35,4 +40,17 @@ type Settings struct {
 // ApprovalURL is the panel's page for a proposal.
 func (s Settings) ApprovalURL(proposalID string) string {
 	return s.PanelURL + "/proposals/" + proposalID
+}
+
+// Readiness holds a service's check of itself, once it is serving.
+type Readiness struct {
+	check atomic.Pointer[func(context.Context) error]
+}
+
+// Check returns nil if the service is ready.
+func (r *Readiness) Check(ctx context.Context) error {
+	if check := r.check.Load(); check != nil {
+		return (*check)(ctx)
+	}
+	return errors.New("still starting")
 }

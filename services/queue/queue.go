@@ -82,7 +82,7 @@ func Run(ctx context.Context, env service.Env) error {
 	group.Go(func() error { return env.ServeHTTP(ctx, pages, ready) })
 	group.Go(func() error {
 		register := func(r grpc.ServiceRegistrar) { pendrav1.RegisterAdminServiceServer(r, commands) }
-		return env.ServeRPC(ctx, env.Guard(database.Explain, admin.Admit(env.Secrets.AdminToken)), register, ready)
+		return env.ServeRPC(ctx, env.TokenGuard(env.Secrets.AdminToken, database.Explain), register, ready)
 	})
 	group.Go(func() error {
 		sender.Run(ctx)
@@ -95,10 +95,10 @@ func Run(ctx context.Context, env service.Env) error {
 	return group.Wait()
 }
 
-// deleteExpired only saves space: whatever reads these rows checks their time itself.
+// deleteExpired also holds the audit log to its retention. Whatever reads the other rows checks their time itself.
 func deleteExpired(ctx context.Context, env service.Env, db *store.DB) {
 	for {
-		if err := db.DeleteExpired(ctx); err != nil && ctx.Err() == nil {
+		if err := errors.Join(db.DeleteExpired(ctx), db.PruneAuditLog(ctx)); err != nil && ctx.Err() == nil {
 			env.Log.Warn("expired rows were not deleted", "error", err)
 		}
 		select {

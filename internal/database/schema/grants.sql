@@ -6,7 +6,8 @@ GRANT SELECT (id, team_id, member_id, secret_hash, roles, account_ids, tools, ru
       UPDATE (last_used_at) ON credentials TO {gateway};
 GRANT SELECT (id, time_zone) ON teams TO {gateway};
 GRANT SELECT (id, team_id, name) ON accounts TO {gateway};
-GRANT INSERT ON tickets, audit_log TO {gateway};
+GRANT INSERT ON tickets TO {gateway};
+GRANT INSERT (team_id, at, member_id, credential_id, role, action, outcome) ON audit_log TO {gateway};
 GRANT SELECT, INSERT, UPDATE (read_at) ON internet_reads TO {gateway};
 GRANT SELECT, INSERT, UPDATE (opened_at) ON opened_records TO {gateway};
 
@@ -31,12 +32,12 @@ GRANT EXECUTE ON FUNCTION open_proposal TO {writer};
 -- queue-svc alone writes a decision or reads a publishing credential.
 GRANT SELECT, INSERT, UPDATE ON teams, members, credentials, accounts, interest_profiles TO {queue};
 GRANT SELECT, INSERT, UPDATE, DELETE ON member_links, sign_ins, account_secrets, sources, search_settings TO {queue};
-GRANT SELECT, UPDATE (revision, state, state_reason, state_changed_at, decision_id, due_at, claim, claimed_until, tries)
-      ON proposals TO {queue};
+GRANT SELECT, UPDATE (revision, state, state_reason, state_changed_at, decision_id, due_at, claim, claimed_until, tries,
+                      warnings, checked_revision) ON proposals TO {queue};
 GRANT SELECT, INSERT ON revisions, decisions, posts, audit_log TO {queue};
 GRANT SELECT, INSERT, UPDATE (outcome, message, remote_id, remote_url, remote_version) ON attempts TO {queue};
 GRANT SELECT ON findings TO {queue};
-GRANT EXECUTE ON FUNCTION new_id, revision_hash TO {queue};
+GRANT EXECUTE ON FUNCTION new_id, revision_hash, prune_audit_log TO {queue};
 -- Its sweep deletes what has expired.
 GRANT SELECT (expires_at), DELETE ON tickets, readable_addresses TO {queue};
 GRANT SELECT (created_at), DELETE ON idempotency TO {queue};

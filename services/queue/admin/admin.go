@@ -4,7 +4,6 @@ package admin
 
 import (
 	"context"
-	"crypto/subtle"
 	"slices"
 	"strings"
 	"time"
@@ -20,19 +19,6 @@ import (
 	"github.com/pendra/pendra/services/queue/steering"
 	"github.com/pendra/pendra/services/queue/store"
 )
-
-// TokenHeader carries the admin token, since being able to open a socket proves little.
-const TokenHeader = "pendra-admin-token"
-
-// Admit lets in the holder of the admin token.
-func Admit(token string) func(context.Context, string) (context.Context, error) {
-	return func(ctx context.Context, _ string) (context.Context, error) {
-		if token == "" || subtle.ConstantTimeCompare([]byte(service.Header(ctx, TokenHeader)), []byte(token)) != 1 {
-			return nil, refusal.New(refusal.Forbidden, "", "The admin token is not this instance's.")
-		}
-		return ctx, nil
-	}
-}
 
 // Server implements AdminService.
 type Server struct {

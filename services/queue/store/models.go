@@ -67,6 +67,8 @@ type Proposal struct {
 	ExternalContentRead bool
 	DrewOn              []uuid.UUID
 	DrewOnMore          bool
+	Warnings            []byte
+	CheckedRevision     int32
 	Revision            int32
 	State               string
 	StateReason         string

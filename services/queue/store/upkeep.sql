@@ -1,6 +1,3 @@
--- name: AppendAudit :exec
-INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, 'ok', $5, $6);
-
 -- name: DeleteExpired :exec
 WITH tickets AS (DELETE FROM tickets WHERE tickets.expires_at < now()),
      addresses AS (DELETE FROM readable_addresses WHERE readable_addresses.expires_at < now()),

@@ -7,34 +7,7 @@ package store
 
 import (
 	"context"
-
-	"github.com/google/uuid"
 )
-
-const appendAudit = `-- name: AppendAudit :exec
-INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, 'ok', $5, $6)
-`
-
-type AppendAuditParams struct {
-	TeamID    uuid.UUID
-	Via       string
-	MemberID  *uuid.UUID
-	Action    string
-	SubjectID *uuid.UUID
-	Detail    string
-}
-
-func (q *Queries) AppendAudit(ctx context.Context, arg AppendAuditParams) error {
-	_, err := q.db.Exec(ctx, appendAudit,
-		arg.TeamID,
-		arg.Via,
-		arg.MemberID,
-		arg.Action,
-		arg.SubjectID,
-		arg.Detail,
-	)
-	return err
-}
 
 const deleteExpired = `-- name: DeleteExpired :exec
 WITH tickets AS (DELETE FROM tickets WHERE tickets.expires_at < now()),

@@ -28,6 +28,8 @@ CREATE TABLE teams (
     time_zone    text NOT NULL DEFAULT 'UTC',
     undo_seconds integer NOT NULL DEFAULT 10 CHECK (undo_seconds >= 0),
     late_seconds integer NOT NULL DEFAULT 7200 CHECK (late_seconds > 0),
+    -- The floor keeps even queue-svc from erasing what is recent.
+    audit_days   integer NOT NULL DEFAULT 365 CHECK (audit_days BETWEEN 30 AND 3650),
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX teams_name ON teams (lower(name));
@@ -129,8 +131,8 @@ CREATE TABLE audit_log (
     id            bigint GENERATED ALWAYS AS IDENTITY,
     team_id       uuid NOT NULL,
     at            timestamptz NOT NULL DEFAULT now(),
-    -- mcp, panel, cli, or pendra itself.
-    via           text NOT NULL,
+    -- mcp, panel, cli, or pendra itself. The gateway cannot set it.
+    via           text NOT NULL DEFAULT 'mcp',
     member_id     uuid,
     credential_id uuid,
     role          text NOT NULL DEFAULT '',
@@ -141,7 +143,22 @@ CREATE TABLE audit_log (
     detail        text NOT NULL DEFAULT '',
     PRIMARY KEY (team_id, at, id)
 );
+-- Tool calls far outnumber the rest, which are looked for on their own.
+CREATE INDEX audit_log_rare ON audit_log (team_id, at, id) WHERE via <> 'mcp';
+CREATE INDEX audit_log_refusals ON audit_log (team_id, at, id) WHERE outcome NOT IN ('ok', 'repeat');
 CREATE TRIGGER append_only BEFORE UPDATE ON audit_log FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+-- The only way in which a row leaves the audit log.
+-- +goose StatementBegin
+CREATE FUNCTION prune_audit_log() RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    team teams;
+BEGIN
+    FOR team IN SELECT * FROM teams LOOP
+        DELETE FROM audit_log WHERE team_id = team.id AND at < now() - team.audit_days * interval '1 day';
+    END LOOP;
+END $$;
+-- +goose StatementEnd
 
 -- Accounts ---------------------------------------------------------------------------------
 
@@ -254,14 +271,18 @@ CREATE TABLE proposals (
     credential_id         uuid,
     agent_role            text,
     run_id                uuid,
-    note                  text NOT NULL DEFAULT '',
+    note                  text NOT NULL DEFAULT '' CHECK (length(note) <= 2000),
     finding_id            uuid,
-    suggested_at          timestamptz,
+    suggested_at          timestamptz CHECK (suggested_at < '10000-01-01Z'),
 
     -- Marks, which only open_proposal derives.
     external_content_read boolean NOT NULL DEFAULT false,
     drew_on               uuid[] NOT NULL DEFAULT '{}',
     drew_on_more          boolean NOT NULL DEFAULT false,
+
+    -- What queue-svc points out in the text, and the revision that it last looked at.
+    warnings              jsonb NOT NULL DEFAULT '[]',
+    checked_revision      integer NOT NULL DEFAULT 0,
 
     revision              integer NOT NULL DEFAULT 1,
     state                 text NOT NULL DEFAULT 'Pending' CHECK (state IN (
@@ -284,6 +305,7 @@ CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id);
 CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id);
 CREATE INDEX proposals_settled ON proposals (team_id, state_changed_at, id)
     WHERE state IN ('Published', 'Simulated', 'Rejected', 'Dropped');
+CREATE INDEX proposals_unchecked ON proposals (created_at) WHERE checked_revision < revision AND state = 'Pending';
 CREATE INDEX proposals_due ON proposals (due_at) WHERE state = 'Approved';
 CREATE UNIQUE INDEX proposals_one_at_a_time ON proposals (account_id) WHERE state = 'Publishing';
 CREATE TRIGGER final_states BEFORE UPDATE ON proposals FOR EACH ROW
@@ -294,7 +316,10 @@ CREATE TABLE revisions (
     proposal_id      uuid NOT NULL REFERENCES proposals ON DELETE CASCADE,
     number           integer NOT NULL,
     team_id          uuid NOT NULL,
-    parts            text[] NOT NULL,
+    -- A drafting service could otherwise store what no page can load.
+    parts            text[] NOT NULL CHECK (
+        cardinality(parts) <= 25 AND coalesce(array_ndims(parts), 1) = 1 AND array_position(parts, NULL) IS NULL
+        AND length(array_to_string(parts, '')) <= 500000),
     language         text NOT NULL,
     -- Each image's part, hash and alt text.
     images           jsonb NOT NULL DEFAULT '[]',
@@ -455,8 +480,8 @@ BEGIN
     ON CONFLICT (team_id, key) DO UPDATE
         SET fingerprint = excluded.fingerprint, record_id = excluded.record_id, created_at = now()
         WHERE i.created_at <= now() - interval '24 hours';
-    INSERT INTO audit_log (team_id, via, member_id, credential_id, role, action, outcome, subject_id)
-    VALUES (caller.team_id, 'mcp', caller.member_id, caller.credential_id, caller.role, tool,
+    INSERT INTO audit_log (team_id, member_id, credential_id, role, action, outcome, subject_id)
+    VALUES (caller.team_id, caller.member_id, caller.credential_id, caller.role, tool,
             CASE WHEN applied THEN 'ok' ELSE 'repeat' END, subject);
 END $$;
 -- +goose StatementEnd
@@ -553,6 +578,9 @@ BEGIN
         PERFORM refuse('ACCOUNT_INACTIVE', 'account', format(
             'The account %s is %s, and only an Active account takes proposals. The person can mend that under Accounts in the panel.',
             account.name, account.status));
+    END IF;
+    IF coalesce(cardinality(draft_parts), 0) = 0 THEN
+        PERFORM refuse('INVALID_PARAMETER', 'text', 'text is required.');
     END IF;
     IF suggested_time < now() - interval '5 minutes' THEN
         PERFORM refuse('INVALID_PARAMETER', 'publishAt', format(

@@ -1,0 +1,53 @@
+package instance
+
+import (
+	"context"
+	"errors"
+	"net/url"
+
+	"github.com/pendra/pendra/internal/broker/embedded"
+	"github.com/pendra/pendra/internal/database/schema"
+	"github.com/pendra/pendra/internal/secrets"
+)
+
+// Database is the setting that names a database of the operator's own.
+type Database struct {
+	DatabaseURL string `name:"database-url" env:"PENDRA_DATABASE_URL" placeholder:"URL" help:"A PostgreSQL database and its owner, who may create roles. Without it, up runs a private cluster."`
+}
+
+// Init is `pendra init`, the only step that holds the database owner's role.
+type Init struct {
+	Database
+	SecretsOnly bool `help:"Write only what PostgreSQL and NATS need in order to start."`
+}
+
+// Run makes the secrets and the roles, and runs the migrations.
+func (i *Init) Run(ctx context.Context, folder Folder) error {
+	if i.DatabaseURL == "" && !i.SecretsOnly {
+		return errors.New("init needs --database-url or --secrets-only; `pendra up` makes a database of its own")
+	}
+	all, err := folder.Secrets().Ensure()
+	if err != nil {
+		return err
+	}
+	if i.SecretsOnly {
+		return folder.Secrets().HandOutToServers(all, embedded.Config(all.BrokerPasswords))
+	}
+	ownerURL := i.DatabaseURL
+	// A server that started from --secrets-only has the generated password.
+	if address, err := url.Parse(ownerURL); err == nil && address.User != nil && !address.Query().Has("password") {
+		if _, given := address.User.Password(); !given {
+			address.User = url.UserPassword(address.User.Username(), all.ClusterPassword)
+			ownerURL = address.String()
+		}
+	}
+	return prepare(ctx, folder, all, ownerURL)
+}
+
+func prepare(ctx context.Context, folder Folder, all *secrets.Instance, ownerURL string) error {
+	urls, err := schema.Prepare(ctx, ownerURL, all.DatabasePasswords)
+	if err != nil {
+		return err
+	}
+	return folder.Secrets().HandOut(all, urls)
+}

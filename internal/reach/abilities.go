@@ -1,0 +1,52 @@
+package reach
+
+// Verb is what can be done to a table's rows, or Call for a function.
+type Verb string
+
+// The verbs.
+const (
+	Read   Verb = "read"
+	Add    Verb = "add"
+	Change Verb = "change"
+	Delete Verb = "delete"
+	Call   Verb = "call"
+)
+
+// Ability is something in the database that only some services may do.
+type Ability struct {
+	Name    string
+	Holders []Name
+	Verbs   []Verb
+	// Objects are tables or functions; none means every table. A table may be followed by
+	// ".column"; otherwise any one of its columns counts.
+	Objects []string
+}
+
+var write = []Verb{Add, Change, Delete}
+
+// Abilities is what the grants are checked against.
+var Abilities = []Ability{
+	{"verify a key", []Name{Gateway, Queue}, []Verb{Read}, []string{"credentials.secret_hash"}},
+	{"issue or widen a key", []Name{Queue}, []Verb{Add, Change}, []string{"credentials.secret_hash", "credentials.roles", "credentials.account_ids", "credentials.revoked_at"}},
+	{"issue a ticket", []Name{Gateway}, []Verb{Add, Change}, []string{"tickets"}},
+	{"list tickets", nil, []Verb{Read}, []string{"tickets.id"}},
+	{"record a read", []Name{Gateway}, []Verb{Add, Change}, []string{"internet_reads", "opened_records"}},
+	{"erase an internet read", nil, []Verb{Delete}, []string{"internet_reads"}},
+	{"save or score a finding", []Name{Curator}, []Verb{Call}, []string{"save_finding", "score_finding"}},
+	{"open a proposal", []Name{Writer}, []Verb{Call}, []string{"open_proposal"}},
+	{"add a proposal directly", nil, []Verb{Add}, []string{"proposals"}},
+	{"read a waiting draft", []Name{Writer, Queue}, []Verb{Read}, []string{"revisions.parts"}},
+	{"add a revision", []Name{Queue}, []Verb{Add}, []string{"revisions"}},
+	{"alter a revision or decision", nil, []Verb{Change, Delete}, []string{"revisions", "decisions"}},
+	{"alter who proposed, or a mark", nil, []Verb{Change}, []string{
+		"proposals.member_id", "proposals.credential_id", "proposals.agent_role", "proposals.external_content_read", "proposals.drew_on",
+	}},
+	{"decide or publish", []Name{Queue}, write, []string{"proposals", "decisions", "attempts", "posts"}},
+	{"read a publishing credential", []Name{Queue}, []Verb{Read}, []string{"account_secrets"}},
+	{"read a password or sign-in", []Name{Queue}, []Verb{Read}, []string{"members.password_hash", "sign_ins", "member_links"}},
+	{"change a member or account", []Name{Queue}, write, []string{"teams", "members", "sign_ins", "member_links", "accounts", "account_secrets"}},
+	{"change what steers Scout", []Name{Queue}, write, []string{"sources.url", "interest_profiles", "search_settings"}},
+	{"write to any table directly", []Name{Gateway, Curator, Queue}, write, nil},
+	{"append to the audit log", []Name{Gateway, Queue}, []Verb{Add}, []string{"audit_log"}},
+	{"alter the audit log", nil, []Verb{Change, Delete}, []string{"audit_log"}},
+}
