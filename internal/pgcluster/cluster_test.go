@@ -47,8 +47,12 @@ func TestANewCluster(t *testing.T) {
 		}
 		wantValue(t, conn, "SELECT datcollate::text FROM pg_database WHERE datname = current_database()", "C")
 		wantValue(t, conn, "SELECT string_agg(DISTINCT auth_method, ' ') FROM pg_hba_file_rules", "scram-sha-256")
-		for _, dir := range []string{base, options.SocketDir, c.dataDir()} {
-			if got := mode(t, dir); got != 0o700 {
+		modes := map[string]os.FileMode{base: 0o700, options.SocketDir: 0o700, c.dataDir(): 0o700}
+		if c.account.foreign {
+			modes[options.SocketDir] = 0o710
+		}
+		for dir, want := range modes {
+			if got := mode(t, dir); got != want {
 				t.Errorf("%s has mode %o", dir, got)
 			}
 		}

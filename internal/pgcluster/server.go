@@ -20,7 +20,6 @@ import (
 var settings = []string{
 	"listen_addresses=",
 	"port=" + port,
-	"unix_socket_permissions=0700",
 	"password_encryption=scram-sha-256",
 	"max_connections=100",
 	"synchronous_commit=on",
@@ -112,6 +111,7 @@ func (s *server) command() (_ *exec.Cmd, err error) {
 	cmd.Args = append(cmd.Args,
 		"-D", s.account.reach(cmd, data),
 		"-k", quoteListItem(s.account.reach(cmd, sockets)),
+		"-c", "unix_socket_permissions="+s.socketMode(),
 		"-c", "fsync="+s.fsync())
 	for _, setting := range settings {
 		cmd.Args = append(cmd.Args, "-c", setting)

@@ -24,8 +24,8 @@ func checkSocketPath(dir string) error {
 	return nil
 }
 
-// claimSocketDir makes the socket folder private to the server's account. It refuses a folder that serves another
-// purpose, and a link or folder that another user has planted in a place such as /tmp.
+// claimSocketDir makes the socket folder private to the server and this process's user. It refuses a folder that serves
+// another purpose, and a link or folder that another user has planted in a place such as /tmp.
 func (c *Cluster) claimSocketDir() error {
 	path := c.options.SocketDir
 	if err := os.MkdirAll(path, 0o700); err != nil {
@@ -52,10 +52,22 @@ func (c *Cluster) claimSocketDir() error {
 			return fmt.Errorf("the socket folder %s must be PostgreSQL's alone, but holds %q", path, name)
 		}
 	}
-	if err := folder.Chmod(0o700); err != nil {
+	if !c.account.foreign {
+		return folder.Chmod(0o700)
+	}
+	// Root's services give up their capabilities, and then get in as the folder's group.
+	if err := folder.Chown(int(c.account.uid), os.Getegid()); err != nil {
 		return err
 	}
-	return c.account.own(folder)
+	return folder.Chmod(0o710)
+}
+
+// socketMode leaves it to the folder to keep others out where the clients are not the socket's owner.
+func (c *Cluster) socketMode() string {
+	if c.account.foreign {
+		return "0777"
+	}
+	return "0700"
 }
 
 // openFolder opens a folder that is not a symbolic link.
