@@ -1,0 +1,123 @@
+package panel
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/pendra/pendra/internal/opml"
+	"github.com/pendra/pendra/internal/refusal"
+)
+
+const maxFormBytes = 1 << 20
+
+var errTooLarge = refusal.New(refusal.TooLong, "",
+	"That is too large: a form can hold %d MB, and an OPML file %d MB. Go back and send less.", maxFormBytes>>20, opml.MaxBytes>>20)
+
+// readForm leaves an upload unread, for its handler to take once the sender is known.
+func (v *visit) readForm() error {
+	limit := int64(maxFormBytes)
+	if v.r.URL.Path == importPath {
+		limit = maxUploadBytes
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
+	return explainUnread(v.r.ParseForm())
+}
+
+func explainUnread(err error) error {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errTooLarge
+	} else if err != nil {
+		return refusal.New(refusal.InvalidParameter, "", "The request could not be read. Go back and try again.")
+	}
+	return nil
+}
+
+// submit makes a change. If that is refused, it shows the form's page again with the reason and what was typed.
+func submit(change, showAgain step) step {
+	return func(v *visit) error {
+		err := change(v)
+		if err == nil {
+			return nil
+		}
+		v.refuse(err)
+		return showAgain(v)
+	}
+}
+
+// form is one form on a page.
+type form struct {
+	action string
+	// refused says that this is the form which was just sent. The fields below are set only then.
+	refused bool
+	typed   url.Values
+	atFault string
+}
+
+func (v *visit) form(action string) form {
+	if v.problem == nil || v.r.URL.Path != action {
+		return form{action: action}
+	}
+	return form{action, true, v.r.PostForm, v.problem.Field}
+}
+
+// value is what was typed into a field, or else what is saved.
+func (f form) value(name, saved string) string {
+	if f.refused {
+		return f.typed.Get(name)
+	}
+	return saved
+}
+
+func (f form) chose(name, option string) bool { return slices.Contains(f.typed[name], option) }
+
+// control gives the attributes that tie a control to its hint and, if it is at fault, to the problem.
+func (f form) control(c field) templ.Attributes {
+	attributes := templ.Attributes{"id": f.idOf(c), "name": c.name, "required": c.required}
+	var describedBy []string
+	if f.atFault == c.name {
+		attributes["aria-invalid"], attributes["autofocus"] = "true", true
+		describedBy = append(describedBy, "problem")
+	}
+	if c.hint != "" {
+		describedBy = append(describedBy, f.idOf(c)+"-hint")
+	}
+	for name, value := range map[string]string{"aria-describedby": strings.Join(describedBy, " "), "placeholder": c.example} {
+		if value != "" {
+			attributes[name] = value
+		}
+	}
+	return attributes
+}
+
+func (f form) idOf(c field) string {
+	return strings.ReplaceAll(strings.TrimPrefix(f.action, "/"), "/", "-") + "-" + c.name
+}
+
+// field describes a labelled control.
+type field struct {
+	name, label, hint, example string
+	saved                      string
+	required                   bool
+	// autocomplete is off if empty.
+	autocomplete string
+}
+
+// proseFields are those that take a person time to fill. None holds a secret.
+var proseFields = []string{"text", "note", "sectors", "topics", "audience", "avoid"}
+
+// unsaved gives what was written in a form that cannot be shown again.
+func (v *visit) unsaved() (texts []string) {
+	for _, name := range proseFields {
+		for _, text := range v.r.PostForm[name] {
+			if strings.TrimSpace(text) != "" {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}

@@ -1,0 +1,20 @@
+package panel
+
+import "github.com/pendra/pendra/services/queue/steering"
+
+func (p *panel) showSettings(v *visit) error {
+	search, err := p.Steering.Search(v.ctx(), v.Team)
+	if err != nil {
+		return err
+	}
+	return v.show(settingsPage(v, search))
+}
+
+func (p *panel) saveSearch(v *visit) error {
+	given := steering.Search{Provider: v.posted("provider"), Address: v.posted("address"), Key: v.posted("key")}
+	return v.finish(p.Steering.SetSearch(v.ctx(), v.Actor, given), "/settings", saved)
+}
+
+func (p *panel) saveTimeZone(v *visit) error {
+	return v.finish(p.Members.SetTimeZone(v.ctx(), v.Actor, v.posted("timeZone")), "/settings", saved)
+}

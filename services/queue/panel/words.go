@@ -1,0 +1,65 @@
+package panel
+
+import (
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/pendra/pendra/internal/account"
+	"github.com/pendra/pendra/internal/platform"
+	"github.com/pendra/pendra/internal/platform/catalogue"
+	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/services/queue/review"
+)
+
+var english = message.NewPrinter(language.English)
+
+func number(n int) string { return english.Sprint(n) }
+
+// counted writes a number of things whose plural ends in s.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func platformTitle(name string) string {
+	if rules, ok := catalogue.Lookup(platform.Name(name)); ok {
+		return rules.Title
+	}
+	return name
+}
+
+func reasonTitle(reason review.Reason) string {
+	words := strings.ReplaceAll(string(reason), "_", " ")
+	return strings.ToUpper(words[:1]) + words[1:]
+}
+
+// hostOf spells a host in ASCII, so that a look-alike cannot pass for a known site.
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	host, _ := idna.Punycode.ToASCII(parsed.Hostname()) // On failure it gives what it could convert.
+	return host
+}
+
+// tones colour the badges of proposal states and account statuses. The others are neutral.
+var tones = map[string]string{
+	proposal.Approved: "good", proposal.Publishing: "good", proposal.Published: "good", account.Active: "good",
+	proposal.Unconfirmed: "caution", account.Paused: "caution", account.NotConnected: "caution",
+	proposal.Failed: "bad", account.NeedsReauth: "bad",
+}
+
+// statusWords are for the person who is in the panel; account.Reason is for an agent.
+var statusWords = map[string]struct{ title, reason string }{
+	account.Active:       {"Active", ""},
+	account.Paused:       {"Paused", "It takes no proposals and sends nothing until it is resumed."},
+	account.NeedsReauth:  {"Needs reconnecting", "The platform no longer accepts its credentials."},
+	account.NotConnected: {"Not connected", "It is Live, but not connected to its platform."},
+}
