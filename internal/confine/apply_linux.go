@@ -17,7 +17,7 @@ func thisSystem() system {
 
 func (s system) apply(policy Policy) (Support, error) {
 	support := s.support(policy, findOpenSockets())
-	time.Now().Zone() // reads the local zone while that is possible
+	_ = time.Local.String() // reads the local zone while that is possible
 	if policy.Names {
 		prepareNames()
 	}
