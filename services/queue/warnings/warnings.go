@@ -1,0 +1,88 @@
+// Package warnings finds what a reviewer could overlook in a proposal's text.
+//
+// It is pure, and takes time linear in its input. False alarms teach people to ignore warnings, so ordinary writing
+// in any language gives none.
+package warnings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pendra/pendra/internal/prose"
+)
+
+// Kind says what a warning is about.
+type Kind string
+
+// The kinds, with what a warning of each holds.
+const (
+	// LookalikeHost has the real host, in ASCII. Its detail, if any, is the name that it imitates.
+	LookalikeHost Kind = "lookalike_host"
+	// HiddenCharacters has the code points. Its detail, if any, is the text that they spell.
+	HiddenCharacters Kind = "hidden_characters"
+	// UnknownLink has the link. Where there are too many to list, the last one's detail is how many are left.
+	UnknownLink Kind = "unknown_link"
+	// NearCopy has the earlier post's id. Its detail is that post's account.
+	NearCopy Kind = "near_copy"
+)
+
+// Warning is one thing to point out. Its text comes from outside, but has no invisible characters.
+type Warning struct {
+	Kind    Kind   `json:"kind"`
+	Subject string `json:"subject"`
+	Detail  string `json:"detail,omitempty"`
+}
+
+// Origin is a finding that the proposal drew on.
+type Origin struct{ URL, Text string }
+
+// Post is an earlier post.
+type Post struct{ ID, Account, Text string }
+
+const (
+	mostLookalikes   = 5
+	mostUnknownLinks = 10
+)
+
+// Check returns the warnings for the parts of a proposal, the gravest first. knownHosts are those of the team's
+// approved sources.
+func Check(parts []string, origins []Origin, knownHosts []string, earlier []Post) []Warning {
+	text := prose.Join(parts)
+	links := findLinks(text)
+	// Never nil, which JSON would store as null.
+	return append([]Warning{}, slices.Concat(
+		lookalikeHosts(links, origins, knownHosts),
+		hiddenCharacters(text),
+		unknownLinks(links, origins),
+		nearCopy(withoutLinks(text, links), earlier),
+	)...)
+}
+
+func newWarning(kind Kind, subject, detail string) Warning {
+	return Warning{Kind: kind, Subject: showable(subject), Detail: showable(detail)}
+}
+
+// Sentence says the warning in plain English.
+func (w Warning) Sentence() string {
+	withDetail := func(bare, detailed string) string {
+		if w.Detail == "" {
+			return fmt.Sprintf(bare, w.Subject)
+		}
+		return fmt.Sprintf(detailed, w.Subject, w.Detail)
+	}
+	switch w.Kind {
+	case LookalikeHost:
+		return withDetail("A link to %s is written in a way that disguises where it leads.",
+			"A link looks as if it leads to %[2]s, but it leads to %[1]s.")
+	case HiddenCharacters:
+		return withDetail("The text has invisible or direction-changing characters: %s.",
+			"The text has invisible characters (%s), which spell %q.")
+	case UnknownLink:
+		return withDetail("The link %s is in nothing that this proposal drew on.",
+			"The link %s and %s more are in nothing that this proposal drew on.")
+	case NearCopy:
+		return withDetail("This is very like the earlier post %s.", "This is very like the earlier post %s on %s.")
+	default:
+		return "Check this: " + w.Subject + "."
+	}
+}
