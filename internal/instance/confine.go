@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/netip"
@@ -9,6 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/internal/confine"
 	"github.com/pendra/pendra/internal/probe"
@@ -20,8 +24,8 @@ import (
 // webPorts cannot be closed to a service that uses the internet: Landlock's rules name ports, not hosts.
 var webPorts = []uint16{53, 80, 443}
 
-// confineService has the kernel hold this process to its row of the reach table.
-func confineService(name reach.Name, folder Folder, env service.Env, ownPorts []uint16) (*pendrav1.Confinement, error) {
+// confineService has the kernel hold this process to its row of the reach table, and adds to group what must watch over that.
+func confineService(ctx context.Context, group *errgroup.Group, name reach.Name, folder Folder, env service.Env, ownPorts []uint16) (*pendrav1.Confinement, error) {
 	self, _ := reach.Lookup(name)
 	policy := confine.Policy{ReadFiles: []string{folder.Secrets().Folder(name)}, Names: self.Internet, AllPorts: self.Internet}
 	for _, other := range reach.Table {
@@ -49,6 +53,9 @@ func confineService(name reach.Name, folder Folder, env service.Env, ownPorts []
 	support, err := confine.Apply(policy)
 	if err != nil {
 		return nil, fmt.Errorf("confine %s: %w", name, err)
+	}
+	if policy.Names {
+		group.Go(func() error { return watchNames(ctx) })
 	}
 	report.Files, report.Ports, report.Sockets = support.Files, support.Ports && support.Seccomp, support.Sockets
 	report.Missing = append(report.Missing, support.Missing...)
@@ -90,4 +97,19 @@ func portOf(address string) (uint16, bool) {
 	}
 	port, err := strconv.ParseUint(written, 10, 16)
 	return uint16(port), err == nil
+}
+
+// watchNames ends a service that can no longer read the resolver's settings, as after a
+// laptop changes network. Landlock's rule was for the old file, and a new start makes a new rule.
+func watchNames(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(5 * time.Second):
+			if err := confine.CheckNames(); err != nil {
+				return err
+			}
+		}
+	}
 }

@@ -63,14 +63,14 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io
 	}
 	env.BrokerURL, env.RPC, env.HTTP = s.BrokerURL, own.rpc, own.http
 
+	group, ctx := errgroup.WithContext(ctx)
 	prober := &probe.Server{Name: name, Env: env}
 	// A container has its own fence. Processes that share a machine have only the kernel's.
 	if s.Supervised {
-		if prober.Confinement, err = confineService(name, folder, env, s.OwnPorts); err != nil {
+		if prober.Confinement, err = confineService(ctx, group, name, folder, env, s.OwnPorts); err != nil {
 			return err
 		}
 	}
-	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return prober.Serve(ctx, own.probe) })
 	group.Go(func() error { return runners[name](ctx, env) })
 	if name == reach.Queue && !s.Supervised {

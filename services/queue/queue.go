@@ -63,7 +63,8 @@ func Run(ctx context.Context, env service.Env) error {
 		sender.Wake()
 		bus.Emit(reach.QueueChanged, &pendrav1.QueueChanged{TeamId: team.String()})
 	}
-	if err := bus.Hear(reach.QueueChanged, sender.Wake); err != nil {
+	proposals := review.NewQueue(db, book.Changed)
+	if err := errors.Join(bus.Hear(reach.QueueChanged, sender.Wake), bus.Hear(reach.ProposalOpened, proposals.WakeChecker)); err != nil {
 		return err
 	}
 
@@ -74,7 +75,7 @@ func Run(ctx context.Context, env service.Env) error {
 	pages.Handle("/feed/", feedpage.New(db, env.PanelURL, env.Log))
 	pages.Handle("/", panel.New(panel.Parts{
 		Settings: env.Settings, Log: env.Log,
-		Members: roster, Keys: ring, Accounts: book, Steering: wheel, Review: review.NewQueue(db, book.Changed),
+		Members: roster, Keys: ring, Accounts: book, Steering: wheel, Review: proposals,
 	}))
 	ready := func(ctx context.Context) error { return errors.Join(pool.Ping(ctx), bus.Ready(ctx)) }
 
@@ -90,6 +91,10 @@ func Run(ctx context.Context, env service.Env) error {
 	})
 	group.Go(func() error {
 		deleteExpired(ctx, env, db)
+		return nil
+	})
+	group.Go(func() error {
+		proposals.RunChecker(ctx, env.Log)
 		return nil
 	})
 	return group.Wait()

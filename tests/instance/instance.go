@@ -41,7 +41,9 @@ func Main(m *testing.M) {
 	}
 	code := m.Run()
 	if shared != nil {
-		if err := shared.Stop(); err != nil || code != 0 {
+		// A service that crashed and came back could otherwise pass unseen.
+		crashed := strings.Contains(shared.Output(), "restarting a process")
+		if err := shared.Stop(); err != nil || crashed || code != 0 {
 			fmt.Printf("the shared instance (%v):\n%s\n", err, shared.Output())
 			code = 1
 		}

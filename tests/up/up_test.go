@@ -76,7 +76,7 @@ func TestOneInstanceToAFolderAndNothingIsLostByAKill(t *testing.T) {
 	instance.WaitFor(t, "every child to end", func() bool { return !slices.ContainsFunc(children, instance.Child.Alive) })
 	wantFailure(t, "no instance is running", nil, "key", "list", "--data", data)
 
-	second := instance.StartIn(t, data)
+	second := instance.StartIn(t, data, instance.Open...)
 	if second.OwnerLink != "" {
 		t.Error("a link was printed for an owner who has a password")
 	}

@@ -125,6 +125,9 @@ func (u *Queue) decide(ctx context.Context, by store.Actor, seen Seen, action st
 		case present.Seen() != seen:
 			return refusal.New(refusal.Conflict, "", "Nothing was changed: the text or the account changed after you opened this. Read it again first.")
 		}
+		if err := storeWarnings(ctx, q, present); err != nil {
+			return err
+		}
 		if err := act(&decision{present, q, by}); err != nil {
 			return err
 		}
@@ -150,9 +153,14 @@ func (d *decision) edit(ctx context.Context, parts []string) (err error) {
 	if len(parts) < d.PartsSent || !slices.Equal(parts[:d.PartsSent], d.Parts[:d.PartsSent]) {
 		return refusal.New(refusal.Conflict, "text", "The thread is published up to part %d. Only the parts after it can change.", d.PartsSent)
 	}
-	d.Parts = parts
-	d.hash, err = d.q.EditProposal(ctx, store.EditProposalParams{ProposalID: d.ID, Parts: parts, MemberID: d.by.Member})
-	return err
+	if d.hash, err = d.q.EditProposal(ctx, store.EditProposalParams{ProposalID: d.ID, Parts: parts, MemberID: d.by.Member}); err != nil {
+		return err
+	}
+	d.Parts, d.Revision = parts, d.Revision+1
+	if err := newChecker(d.q).check(ctx, &d.Proposal); err != nil {
+		return err
+	}
+	return storeWarnings(ctx, d.q, d.Proposal)
 }
 
 func (d *decision) approve(ctx context.Context, at *time.Time) error {

@@ -4,6 +4,7 @@ package review
 import (
 	"context"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/warnings"
 )
 
 const pageSize = 20
@@ -21,10 +23,13 @@ const pageSize = 20
 type Queue struct {
 	db      *store.DB
 	changed func(team uuid.UUID)
+	opened  chan struct{}
 }
 
 // NewQueue calls changed after each decision, to wake the publishers.
-func NewQueue(db *store.DB, changed func(team uuid.UUID)) *Queue { return &Queue{db, changed} }
+func NewQueue(db *store.DB, changed func(team uuid.UUID)) *Queue {
+	return &Queue{db, changed, make(chan struct{}, 1)}
+}
 
 // Proposal is a proposal at its present revision, with all that a reviewer is shown.
 type Proposal struct {
@@ -45,6 +50,8 @@ type Proposal struct {
 	PartsSent int
 	// Findings are those that it drew on, the cited one first.
 	Findings []store.GetFindingsRow
+	// Warnings are for this revision's text.
+	Warnings []warnings.Warning
 
 	hash []byte
 	// forAccount says that the revision is for the account's present mode and identity.
@@ -163,7 +170,7 @@ func load(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid.UUID
 	if err != nil {
 		return nil, err
 	}
-	proposals := make([]Proposal, len(rows))
+	proposals, checking := make([]Proposal, len(rows)), newChecker(q)
 	for i, row := range rows {
 		proposals[i] = Proposal{
 			Proposal: row.Proposal, Account: row.Account, Parts: row.Parts, ProposedParts: row.ProposedParts, Mode: row.RevisionMode,
@@ -175,6 +182,14 @@ func load(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid.UUID
 			if finding, ok := findings[id]; ok {
 				proposals[i].Findings = append(proposals[i].Findings, finding)
 			}
+		}
+		if proposals[i].isChecked() {
+			err = json.Unmarshal(row.Proposal.Warnings, &proposals[i].Warnings)
+		} else {
+			err = checking.check(ctx, &proposals[i])
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	slices.SortFunc(proposals, func(a, b Proposal) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })

@@ -1,0 +1,154 @@
+package review
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/warnings"
+)
+
+const (
+	checkBatch = 100
+	// checkDelay lets a burst of proposals be checked together. A page that is opened sooner checks for itself.
+	checkDelay = 200 * time.Millisecond
+	checkSweep = time.Minute
+)
+
+// checker works out warnings here, in queue-svc, so that a drafting service cannot leave them off.
+type checker struct {
+	q *store.Queries
+	// hosts holds each team's sources' hosts once they have been read.
+	hosts map[uuid.UUID][]string
+}
+
+func newChecker(q *store.Queries) *checker { return &checker{q, map[uuid.UUID][]string{}} }
+
+func (p Proposal) isChecked() bool { return p.CheckedRevision >= p.Revision }
+
+// check sets the warnings of a proposal whose present revision has none stored.
+func (c *checker) check(ctx context.Context, p *Proposal) error {
+	hosts, err := c.hostsOf(ctx, p.TeamID)
+	if err != nil {
+		return err
+	}
+	findings, err := c.q.GetOrigins(ctx, store.GetOriginsParams{TeamID: p.TeamID, Ids: p.DrewOn})
+	if err != nil {
+		return err
+	}
+	origins := make([]warnings.Origin, len(findings))
+	for i, finding := range findings {
+		origins[i] = warnings.Origin{URL: finding.URL, Text: finding.Title + "\n" + finding.Summary}
+	}
+	likely, err := c.q.ListLikelyCopies(ctx, store.ListLikelyCopiesParams{
+		TeamID: p.TeamID, AccountID: p.Account.ID, CreatedAt: p.CreatedAt, Query: anyThreeOf(warnings.SearchWords(p.Parts)),
+	})
+	earlier := make([]warnings.Post, len(likely))
+	for i, post := range likely {
+		earlier[i] = warnings.Post{ID: post.ProposalID.String(), Account: post.Account, Text: post.Text}
+	}
+	p.Warnings = warnings.Check(p.Parts, origins, hosts, earlier)
+	return err
+}
+
+func (c *checker) hostsOf(ctx context.Context, team uuid.UUID) ([]string, error) {
+	if hosts, ok := c.hosts[team]; ok {
+		return hosts, nil
+	}
+	sources, err := c.q.ListSourceURLs(ctx, team)
+	var hosts []string
+	for _, source := range sources {
+		if parsed, err := url.Parse(source); err == nil {
+			hosts = append(hosts, parsed.Hostname())
+		}
+	}
+	c.hosts[team] = hosts
+	return hosts, err
+}
+
+// anyThreeOf is a tsquery that finds a post though some of its words were changed. Words hold no punctuation.
+func anyThreeOf(words []string) string {
+	all := func(words ...string) string { return "'" + strings.Join(words, "' & '") + "'" }
+	if len(words) == 0 {
+		return ""
+	} else if len(words) <= 3 {
+		return all(words...)
+	}
+	var triples []string
+	for a := range words {
+		for b := a + 1; b < len(words); b++ {
+			for _, third := range words[b+1:] {
+				triples = append(triples, all(words[a], words[b], third))
+			}
+		}
+	}
+	return strings.Join(triples, " | ")
+}
+
+func storeWarnings(ctx context.Context, q *store.Queries, p Proposal) error {
+	if p.isChecked() {
+		return nil
+	}
+	encoded, err := json.Marshal(p.Warnings)
+	if err != nil {
+		return err
+	}
+	return q.StoreWarnings(ctx, store.StoreWarningsParams{ID: p.ID, Revision: p.Revision, Warnings: encoded})
+}
+
+// WakeChecker says that a proposal was opened.
+func (u *Queue) WakeChecker() {
+	select {
+	case u.opened <- struct{}{}:
+	default:
+	}
+}
+
+// RunChecker stores the warnings of new proposals until ctx ends.
+func (u *Queue) RunChecker(ctx context.Context, log *slog.Logger) {
+	for ctx.Err() == nil {
+		checked, err := u.checkSome(ctx)
+		if err != nil && ctx.Err() == nil {
+			log.Warn("proposals were not checked", "error", err)
+		}
+		if checked == checkBatch {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(checkSweep):
+		case <-u.opened:
+			time.Sleep(checkDelay)
+		}
+	}
+}
+
+func (u *Queue) checkSome(ctx context.Context) (checked int, err error) {
+	unchecked, err := u.db.ListUnchecked(ctx, checkBatch)
+	if err != nil {
+		return 0, err
+	}
+	byTeam := map[uuid.UUID][]uuid.UUID{}
+	for _, row := range unchecked {
+		byTeam[row.TeamID] = append(byTeam[row.TeamID], row.ID)
+	}
+	for team, ids := range byTeam {
+		proposals, err := load(ctx, u.db.Queries, team, ids)
+		if err != nil {
+			return 0, err
+		}
+		for _, p := range proposals {
+			if err := storeWarnings(ctx, u.db.Queries, p); err != nil {
+				return 0, err
+			}
+			checked++
+		}
+	}
+	return checked, nil
+}
