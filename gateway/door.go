@@ -60,6 +60,9 @@ type connection struct {
 	checked, ticketed time.Time
 }
 
+// ticketIsFresh goes by the wall clock, as the ticket's expiry does. The monotonic one stops while a laptop sleeps.
+func (c *connection) ticketIsFresh() bool { return time.Since(c.ticketed.Round(0)) < ticketUse }
+
 // denial is a refusal of the whole request. holder is nil unless the key is a known one.
 type denial struct {
 	status  int
@@ -86,7 +89,7 @@ func (d *door) open(ctx context.Context, p presented) (*connection, error) {
 	hash := token.Hash(p.key)
 	id := string(hash) + strings.ToLower(p.role) + "\n" + p.account
 	earlier, _ := d.known.Get(id)
-	if earlier != nil && time.Since(earlier.checked) < trustFor {
+	if earlier != nil && time.Since(earlier.checked) < trustFor && earlier.ticketIsFresh() {
 		return earlier, nil
 	}
 	opened, err, _ := d.checking.Do(id, func() (any, error) {
@@ -98,7 +101,7 @@ func (d *door) open(ctx context.Context, p presented) (*connection, error) {
 		if conn.grant, err = d.check(ctx, p, hash); err != nil {
 			return nil, err
 		}
-		if earlier != nil && time.Since(earlier.ticketed) < ticketUse && reflect.DeepEqual(earlier.grant, conn.grant) {
+		if earlier != nil && earlier.ticketIsFresh() && reflect.DeepEqual(earlier.grant, conn.grant) {
 			conn.ticket, conn.ticketed = earlier.ticket, earlier.ticketed
 		} else if err := d.issueTicket(ctx, conn); err != nil {
 			return nil, err

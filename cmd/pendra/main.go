@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -67,7 +68,11 @@ func run() error {
 	if err := command.BindToProvider(folder.Admin); err != nil {
 		return err
 	}
-	return command.Run(folder, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
+	err = command.Run(folder, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
 }
 
 // dropEmptySettings makes `PENDRA_X=` mean the default, as an env file's author expects.

@@ -104,12 +104,11 @@ func (w *world) propose(t *testing.T, account, text string) string {
 	return w.writer.Call(t, "propose_post", args{"account": account, "text": text}).Text("proposalId")
 }
 
-func (w *world) publish(t *testing.T, account, text string) string {
+func (w *world) publish(t *testing.T, account, text string) {
 	t.Helper()
 	id := w.propose(t, account, text)
 	w.Owner(t).Decide(t, id, "approve", nil)
 	w.writer.WaitForState(t, id, "Published")
-	return id
 }
 
 func (w *world) exec(t *testing.T, sql string, arguments ...any) {

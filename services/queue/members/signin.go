@@ -1,6 +1,7 @@
 package members
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -63,7 +64,12 @@ func (r *Roster) SignIn(ctx context.Context, username, password string) (cookie 
 	if ok, err := passwordMatches(ctx, member.PasswordHash, password); err != nil {
 		return "", err
 	} else if !ok {
-		return "", wrong
+		if member.ID != uuid.Nil {
+			err = r.db.AppendAudit(ctx, store.AppendAuditParams{
+				TeamID: member.TeamID, Via: string(store.ViaPanel), MemberID: &member.ID, Action: "sign_in", Outcome: refusal.Name(wrong.Code),
+			})
+		}
+		return "", cmp.Or(err, error(wrong))
 	}
 	err = r.db.Change(ctx, func(q *store.Queries) error {
 		if err := q.ClearSignInTries(ctx, member.ID); err != nil {

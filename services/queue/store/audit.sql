@@ -1,5 +1,5 @@
 -- name: AppendAudit :exec
-INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, 'ok', $5, $6);
+INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, $5, $6, $7);
 
 -- name: ListAudit :many
 SELECT l.id, l.at, l.via, l.role, l.action, l.outcome, l.subject_id, l.detail,

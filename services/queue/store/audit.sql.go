@@ -13,7 +13,7 @@ import (
 )
 
 const appendAudit = `-- name: AppendAudit :exec
-INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, 'ok', $5, $6)
+INSERT INTO audit_log (team_id, via, member_id, action, outcome, subject_id, detail) VALUES ($1, $2, $3, $4, $5, $6, $7)
 `
 
 type AppendAuditParams struct {
@@ -21,6 +21,7 @@ type AppendAuditParams struct {
 	Via       string
 	MemberID  *uuid.UUID
 	Action    string
+	Outcome   string
 	SubjectID *uuid.UUID
 	Detail    string
 }
@@ -31,6 +32,7 @@ func (q *Queries) AppendAudit(ctx context.Context, arg AppendAuditParams) error 
 		arg.Via,
 		arg.MemberID,
 		arg.Action,
+		arg.Outcome,
 		arg.SubjectID,
 		arg.Detail,
 	)

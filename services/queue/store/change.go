@@ -42,7 +42,8 @@ type Actor struct {
 // Audit records a change, and belongs in the same transaction. Subject may be zero.
 func (q *Queries) Audit(ctx context.Context, by Actor, action string, subject uuid.UUID, detail string) error {
 	return q.AppendAudit(ctx, AppendAuditParams{
-		TeamID: by.Team, Via: string(by.Via), MemberID: orNull(by.Member), Action: action, SubjectID: orNull(subject), Detail: detail,
+		TeamID: by.Team, Via: string(by.Via), MemberID: orNull(by.Member), Action: action, Outcome: "ok",
+		SubjectID: orNull(subject), Detail: detail,
 	})
 }
 
