@@ -24,6 +24,7 @@ import (
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 	"github.com/pendra/pendra/services/queue/accounts"
 	"github.com/pendra/pendra/services/queue/admin"
+	"github.com/pendra/pendra/services/queue/audit"
 	"github.com/pendra/pendra/services/queue/feedpage"
 	"github.com/pendra/pendra/services/queue/keys"
 	"github.com/pendra/pendra/services/queue/members"
@@ -75,7 +76,7 @@ func Run(ctx context.Context, env service.Env) error {
 	pages.Handle("/feed/", feedpage.New(db, env.PanelURL, env.Log))
 	pages.Handle("/", panel.New(panel.Parts{
 		Settings: env.Settings, Log: env.Log,
-		Members: roster, Keys: ring, Accounts: book, Steering: wheel, Review: proposals,
+		Members: roster, Keys: ring, Accounts: book, Steering: wheel, Review: proposals, Audit: audit.NewLog(db),
 	}))
 	ready := func(ctx context.Context) error { return errors.Join(pool.Ping(ctx), bus.Ready(ctx)) }
 

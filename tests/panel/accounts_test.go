@@ -71,7 +71,7 @@ func TestConnectBluesky(t *testing.T) {
 	form.press("Connect", url.Values{"server": {server.URL}, "handle": {"notes.test"}, "appPassword": {"wwww-wwww-wwww-wwww"}}).
 		refused(http.StatusFailedDependency, "password").holds("Connect", url.Values{"server": {server.URL}, "handle": {"notes.test"}}).lacks("wwww-wwww")
 	form.press("Connect", url.Values{"server": {server.URL}, "handle": {"notes.test"}, "appPassword": {appPassword}}).
-		accepted().says("Reconnect @notes.test", "Active").lacks(appPassword)
+		accepted().says("Reconnect @notes.test", "Active").lacks(appPassword).holds("Connect", url.Values{"server": {server.URL}})
 	d.propose("sky", "Hello.")
 	d.open("/").says("Bluesky · @notes.test")
 }

@@ -128,7 +128,7 @@ func TestAReviewerDecidesButChangesNoSetting(t *testing.T) {
 
 func TestHostileMarkupStaysText(t *testing.T) {
 	d := newDesk(t)
-	const markup = `"'></textarea></title><xss onload=x>&amp;`
+	const markup = `"'></textarea></title><xss onload=x>&amp;{{7*7}}%s');--`
 	inert := func(p page) page {
 		t.Helper()
 		same(t, "injected elements", len(p.all("xss, [onload], [href^='javascript' i]")), 0)
@@ -168,6 +168,7 @@ func TestHostileMarkupStaysText(t *testing.T) {
 	shows(editor.press("Save", typed("text")), 6)
 	d.open("/proposals/"+d.propose("feed", "Another.")).press("Reject this post", url.Values{"reason": {"other"}, "note": {markup}}).accepted()
 	shows(d.open("/?tab=history"), 7)
+	shows(d.open("/audit"), 2)
 	shows(d.open("/feed/"+account), 1)
 	shows(d.open("/feed/"+account+"/posts/"+id), 2)
 }

@@ -3,9 +3,11 @@ package accounts
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/account"
 	blueskyrules "github.com/pendra/pendra/internal/platform/bluesky"
@@ -35,7 +37,17 @@ func (b *Book) Client(a store.Account) delivery.Client {
 	return clients[a.Platform](b, a)
 }
 
-// ConnectBluesky checks an app password with the server and stores it sealed. An empty server is Bluesky's own.
+// Server is where an account signed in; empty if it never has.
+func (b *Book) Server(ctx context.Context, a store.Account) (string, error) {
+	row, err := b.DB.GetAccountSecret(ctx, a.ID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return "", nil
+	}
+	return row.Host, err
+}
+
+// ConnectBluesky checks an app password with the server and stores it sealed. An empty
+// server is the one that the account was connected to, or else Bluesky's own.
 func (b *Book) ConnectBluesky(ctx context.Context, by store.Actor, id uuid.UUID, server, handle, appPassword string) error {
 	found, err := b.Get(ctx, by.Team, id)
 	if err != nil {
@@ -43,6 +55,12 @@ func (b *Book) ConnectBluesky(ctx context.Context, by store.Actor, id uuid.UUID,
 	}
 	if found.Platform != string(blueskyrules.Name) {
 		return refusal.New(refusal.Unsupported, "", "%s is not a Bluesky account.", found.Name)
+	}
+	// A password for one's own server must not go to another because a field was left blank.
+	if strings.TrimSpace(server) == "" {
+		if server, err = b.Server(ctx, found); err != nil {
+			return err
+		}
 	}
 	checking, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()

@@ -19,7 +19,7 @@ import (
 	"github.com/pendra/pendra/services/queue/store"
 )
 
-func accountPage(v *visit, a store.Account) templ.Component {
+func accountPage(v *visit, a store.Account, server string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -125,7 +125,7 @@ func accountPage(v *visit, a store.Account) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if a.Platform == string(blueskyrules.Name) {
-				templ_7745c5c3_Err = connectBlueskyForm(v.form(path+"/connect"), a).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = connectBlueskyForm(v.form(path+"/connect"), a, server).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -477,7 +477,7 @@ func modeSetting(a store.Account) templ.Component {
 	})
 }
 
-func connectBlueskyForm(f form, a store.Account) templ.Component {
+func connectBlueskyForm(f form, a store.Account, server string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -547,7 +547,7 @@ func connectBlueskyForm(f form, a store.Account) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = textField(f, field{name: "server", label: "Server (optional)", example: bluesky.DefaultServer, hint: "Needed each time if Bluesky does not host the account."}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = textField(f, field{name: "server", label: "Server (optional)", saved: server, example: bluesky.DefaultServer, hint: "Needed if Bluesky does not host the account."}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -21,7 +21,11 @@ func (p *panel) showAccount(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(accountPage(v, found))
+	server, err := p.Accounts.Server(v.ctx(), found)
+	if err != nil {
+		return err
+	}
+	return v.show(accountPage(v, found, server))
 }
 
 func (p *panel) addAccount(v *visit) error {

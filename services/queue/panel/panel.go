@@ -7,6 +7,7 @@ import (
 
 	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/services/queue/accounts"
+	"github.com/pendra/pendra/services/queue/audit"
 	"github.com/pendra/pendra/services/queue/keys"
 	"github.com/pendra/pendra/services/queue/members"
 	"github.com/pendra/pendra/services/queue/review"
@@ -22,6 +23,7 @@ type Parts struct {
 	Accounts *accounts.Book
 	Steering *steering.Wheel
 	Review   *review.Queue
+	Audit    *audit.Log
 }
 
 type panel struct {
@@ -84,6 +86,9 @@ func (p *panel) routes() map[string]http.Handler {
 		"POST /keys/pair":        p.owner(submit(p.createKeyPair, p.showKeys)),
 		"POST /keys/custom":      p.owner(submit(p.createCustomKey, p.showKeys)),
 		"POST /keys/{id}/revoke": p.owner(submit(p.revokeKey, p.showKeys)),
+
+		"GET /audit":            p.member(p.showAudit),
+		"POST /audit/retention": p.owner(submit(p.saveRetention, p.showAudit)),
 
 		"GET /settings":            p.member(p.showSettings),
 		"POST /settings/search":    p.owner(submit(p.saveSearch, p.showSettings)),

@@ -13,6 +13,7 @@ import (
 	"github.com/pendra/pendra/internal/platform/catalogue"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/services/queue/review"
+	"github.com/pendra/pendra/services/queue/warnings"
 )
 
 var english = message.NewPrinter(language.English)
@@ -54,6 +55,11 @@ var tones = map[string]string{
 	proposal.Approved: "good", proposal.Publishing: "good", proposal.Published: "good", account.Active: "good",
 	proposal.Unconfirmed: "caution", account.Paused: "caution", account.NotConnected: "caution",
 	proposal.Failed: "bad", account.NeedsReauth: "bad",
+}
+
+// warningTones set what is disguised apart from what is only worth a look.
+var warningTones = map[warnings.Kind]string{
+	warnings.LookalikeHost: "bad", warnings.HiddenCharacters: "bad", warnings.UnknownLink: "caution", warnings.NearCopy: "caution",
 }
 
 // statusWords are for the person who is in the panel; account.Reason is for an agent.

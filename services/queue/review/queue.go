@@ -178,6 +178,10 @@ func load(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid.UUID
 			URL: row.RemoteURL, PartsSent: int(row.PartsSent), hash: row.Hash,
 			forAccount: row.RevisionMode == row.Account.Mode && row.RevisionIdentity == row.Account.Identity,
 		}
+		// The handle is the account's present one, which may not be whom this went out as.
+		if row.RevisionIdentity != row.Account.Identity {
+			proposals[i].Account.Handle = ""
+		}
 		for _, id := range row.Proposal.DrewOn {
 			if finding, ok := findings[id]; ok {
 				proposals[i].Findings = append(proposals[i].Findings, finding)

@@ -81,7 +81,7 @@ func (w Warning) Sentence() string {
 		return withDetail("The link %s is in nothing that this proposal drew on.",
 			"The link %s and %s more are in nothing that this proposal drew on.")
 	case NearCopy:
-		return withDetail("This is very like the earlier post %s.", "This is very like the earlier post %s on %s.")
+		return "This is very like an earlier post for " + w.Detail + "."
 	default:
 		return "Check this: " + w.Subject + "."
 	}

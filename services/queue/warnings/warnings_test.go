@@ -74,18 +74,17 @@ func TestWarningsAsStoredAndAsRead(t *testing.T) {
 
 	var sentences []string
 	for _, w := range append(got, Warning{LookalikeHost, "a.com", ""}, Warning{HiddenCharacters, "U+E0068 TAG", "h"},
-		Warning{UnknownLink, "a.com", "3"}, Warning{NearCopy, "p1", ""}, Warning{"newer", "this", ""}) {
+		Warning{UnknownLink, "a.com", "3"}, Warning{"newer", "this", ""}) {
 		sentences = append(sentences, w.Sentence())
 	}
 	if diff := cmp.Diff([]string{
 		"A link looks as if it leads to paypal.com, but it leads to paypa1.com.",
 		"The text has invisible or direction-changing characters: U+202E RIGHT-TO-LEFT OVERRIDE.",
 		"The link https://paypa1.com/<U+202E>x is in nothing that this proposal drew on.",
-		"This is very like the earlier post p1 on main.",
+		"This is very like an earlier post for main.",
 		"A link to a.com is written in a way that disguises where it leads.",
 		`The text has invisible characters (U+E0068 TAG), which spell "h".`,
 		"The link a.com and 3 more are in nothing that this proposal drew on.",
-		"This is very like the earlier post p1.",
 		"Check this: this.",
 	}, sentences); diff != "" {
 		t.Error(diff)
