@@ -38,7 +38,7 @@ test-shared: build
 	$(GO_TEST) -tags shared ./tests/vectors
 
 bench: build
-	$(GO_TEST) -run '^$$' -bench . -timeout 30m ./tests/bench
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1000x -timeout 30m ./tests/bench
 
 # Rewrites the snapshot of schemas and descriptions, and docs/tools.md.
 snapshot:

@@ -61,6 +61,9 @@ var plainLetters = strings.NewReplacer("ı", "i", "ß", "ss", "ø", "o", "ł", "
 
 // Fold drops letter case and accents, so that "ÇAY", "çay" and "cay" are equal.
 func Fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(text)
+	}
 	return plainLetters.Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1

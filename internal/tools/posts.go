@@ -27,10 +27,10 @@ func (s *Shared) ListPastPosts(ctx context.Context, request *pendrav1.ListPastPo
 		return nil, err
 	}
 	filter := store.CountPostsParams{
-		TeamID: ticket.CallerOf(ctx).Team, AccountIds: accounts.ids(), IncludeSimulated: request.GetIncludeSimulated(), Query: query,
+		TeamID: ticket.CallerOf(ctx).Team, AccountIds: accounts.ids(), IncludeSimulated: request.GetIncludeSimulated(), Query: optional(query),
 	}
 	rows, err := s.db.ListPosts(ctx, store.ListPostsParams{
-		TeamID: filter.TeamID, AccountIds: filter.AccountIds, IncludeSimulated: filter.IncludeSimulated, Query: query,
+		TeamID: filter.TeamID, AccountIds: filter.AccountIds, IncludeSimulated: filter.IncludeSimulated, Query: filter.Query,
 		BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
 	})
 	if err != nil {

@@ -14,13 +14,18 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/pendra/pendra/tests/instance"
 )
 
-func TestMain(m *testing.M) { instance.Main(m) }
+func TestMain(m *testing.M) {
+	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 16
+	instance.Main(m)
+}
 
 type args = instance.Args
 
@@ -41,9 +46,10 @@ func BenchmarkInstance(b *testing.B) {
 			finding := fill(b, i, size.findings, size.proposals)
 			serveSources(b, team)
 			benchTools(b, c, finding)
-			for _, path := range []string{"/", "/?tab=history", "/audit", "/feed/" + team.AccountID(b, "feed") + "/atom.xml"} {
-				measure(b, i, "GET "+strings.ReplaceAll(path[:min(len(path), 13)], "/", ""), func(b *testing.B, _ int) {
-					if page := team.Owner(b).Get(b, path); page.Status != http.StatusOK {
+			owner, atom := team.Owner(b), "/feed/"+team.AccountID(b, "feed")+"/atom.xml"
+			for name, path := range map[string]string{"queue page": "/", "history page": "/?tab=history", "audit page": "/audit", "Atom feed": atom} {
+				measure(b, i, name, func(b *testing.B, _ int) {
+					if page := owner.Get(b, path); page.Status != http.StatusOK {
 						b.Fatalf("%s gave %d", path, page.Status)
 					}
 				})
@@ -53,11 +59,10 @@ func BenchmarkInstance(b *testing.B) {
 }
 
 func benchTools(b *testing.B, c client, finding string) {
-	random := rand.New(rand.NewPCG(1, 2))
 	sentence := func() string {
 		words := make([]string, 25)
 		for w := range words {
-			words[w] = "w" + strconv.Itoa(random.IntN(20000))
+			words[w] = "w" + strconv.Itoa(rand.IntN(20000))
 		}
 		return strings.Join(words, " ")
 	}
@@ -74,7 +79,7 @@ func benchTools(b *testing.B, c client, finding string) {
 		{"list_findings, by score", "curator", func(int) args { return args{"days": 30, "minScore": 50} }},
 		{"get_finding", "writer", func(int) args { return args{"findingId": finding} }},
 		{"list_past_posts", "writer", nil},
-		{"list_past_posts, search", "writer", func(int) args { return args{"query": "w" + strconv.Itoa(10000+random.IntN(10000))} }},
+		{"list_past_posts, search", "writer", func(int) args { return args{"query": "w" + strconv.Itoa(10000+rand.IntN(10000))} }},
 		{"list_rejections", "writer", nil},
 		{"list_rejections, quiet account", "writer", func(int) args { return args{"account": "quiet"} }},
 		{"list_proposals", "writer", nil},
@@ -98,24 +103,40 @@ func benchTools(b *testing.B, c client, finding string) {
 	}
 }
 
-// measure reports the time of one call at a time, and the CPU of all the instance's processes, PostgreSQL's too.
+// measure reports, for 1 and for 16 callers at once, the time between answers and the
+// CPU of all the instance's processes, PostgreSQL's too.
 func measure(b *testing.B, i *instance.Instance, name string, call func(b *testing.B, n int)) {
-	b.Run(name, func(b *testing.B) {
-		for n := range 20 {
-			call(b, n)
-		}
-		before, n := cpuTime(b, i), 0
-		for ; b.Loop(); n++ {
-			call(b, n)
-		}
-		// Work that a call leaves for later counts too.
-		time.Sleep(500 * time.Millisecond)
-		var used time.Duration
-		for thread, total := range cpuTime(b, i) {
-			used += total - before[thread]
-		}
-		b.ReportMetric(float64(used.Microseconds())/float64(n), "cpu-µs/op")
-	})
+	for _, callers := range []int{1, 16} {
+		b.Run(fmt.Sprintf("%s/%d at once", name, callers), func(b *testing.B) {
+			calls := func(total int) {
+				var next atomic.Int64
+				var calling sync.WaitGroup
+				for range callers {
+					calling.Go(func() {
+						for n := int(next.Add(1)); n <= total; n = int(next.Add(1)) {
+							call(b, n)
+						}
+					})
+				}
+				calling.Wait()
+				b.StopTimer()
+				// Work that a call leaves for later counts too.
+				time.Sleep(500 * time.Millisecond)
+			}
+			if b.N == 1 {
+				calls(100)
+				return // The first run only warms up.
+			}
+			before := cpuTime(b, i)
+			b.ResetTimer()
+			calls(b.N)
+			var used time.Duration
+			for thread, total := range cpuTime(b, i) {
+				used += total - before[thread]
+			}
+			b.ReportMetric(float64(used.Microseconds())/float64(b.N), "cpu-µs/op")
+		})
+	}
 }
 
 // cpuTime reads each thread's time on a core, which needs Linux.

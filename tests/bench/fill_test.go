@@ -18,9 +18,9 @@ INSERT INTO findings (team_id, story_hash, url, title, summary, credential_id, c
 SELECT t.id, int4send(n), 'https://example.com/story/' || n, md5(n::text), repeat(md5(n::text), 10), t.id, now() - n * interval '1 minute', n %% 101
 FROM teams t, generate_series(%[1]d, 1, -1) n;
 
-INSERT INTO proposals (team_id, kind, account_id, member_id, credential_id, agent_role, created_at, state_changed_at, state, checked_revision)
+INSERT INTO proposals (team_id, kind, account_id, member_id, credential_id, agent_role, created_at, state_changed_at, state, checked_revision, decision_id)
 SELECT a.team_id, 'post', a.id, c.member_id, c.id, 'Writer', now() - n * interval '1 minute', now() - n * interval '1 minute',
-       (ARRAY['Published', 'Rejected', 'Pending'])[n %% 3 + 1], 1
+       (ARRAY['Published', 'Rejected', 'Pending'])[n %% 3 + 1], 1, CASE WHEN n %% 3 = 1 THEN new_id() END
 FROM credentials c, generate_series(%[2]d, 1, -1) n
 JOIN accounts a ON a.name = CASE WHEN n %% 3 = 0 THEN 'feed' WHEN n > %[2]d - 60 THEN 'quiet' ELSE 'busy' END
 ORDER BY n DESC;
@@ -28,8 +28,8 @@ ORDER BY n DESC;
 INSERT INTO revisions (proposal_id, number, team_id, parts, language, account_id, identity, mode)
 SELECT p.id, 1, p.team_id, ARRAY[pg_temp.sentence(p.revision)], 'en', a.id, '', a.mode FROM proposals p JOIN accounts a ON a.id = p.account_id;
 
-INSERT INTO decisions (team_id, proposal_id, revision_hash, member_id, via, verdict, reason, decided_at)
-SELECT team_id, id, '', member_id, 'panel', 'reject', 'other', created_at FROM proposals WHERE state = 'Rejected';
+INSERT INTO decisions (id, team_id, proposal_id, revision_hash, member_id, via, verdict, reason, decided_at)
+SELECT decision_id, team_id, id, '', member_id, 'panel', 'reject', 'other', created_at FROM proposals WHERE state = 'Rejected';
 
 INSERT INTO posts (proposal_id, team_id, account_id, simulated, text, remote_id, remote_url, published_at, words)
 SELECT p.id, p.team_id, p.account_id, false, r.parts[1], 'urn:uuid:' || p.id, 'https://example.com/' || p.id, p.created_at,

@@ -40,14 +40,14 @@ SELECT count(*) FROM (
 SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
 WHERE team_id = @team_id AND account_id = ANY (@account_ids::uuid[]) AND (@include_simulated::boolean OR NOT simulated)
   AND (published_at, proposal_id) < (@before_time::timestamptz, @before_id::uuid)
-  AND (@query::text = '' OR words @@ (@query::text)::tsquery)
+  AND (sqlc.narg(query)::tsquery IS NULL OR words @@ sqlc.narg(query)::tsquery)
 ORDER BY published_at DESC, proposal_id DESC LIMIT @row_limit;
 
 -- name: CountPosts :one
 SELECT count(*) FROM (
     SELECT 1 FROM posts
     WHERE team_id = @team_id AND account_id = ANY (@account_ids::uuid[]) AND (@include_simulated::boolean OR NOT simulated)
-      AND (@query::text = '' OR words @@ (@query::text)::tsquery)
+      AND (sqlc.narg(query)::tsquery IS NULL OR words @@ sqlc.narg(query)::tsquery)
     LIMIT 1001) counted;
 
 -- name: ListRejections :many

@@ -45,7 +45,7 @@ const countPosts = `-- name: CountPosts :one
 SELECT count(*) FROM (
     SELECT 1 FROM posts
     WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated)
-      AND ($4::text = '' OR words @@ ($4::text)::tsquery)
+      AND ($4::tsquery IS NULL OR words @@ $4::tsquery)
     LIMIT 1001) counted
 `
 
@@ -53,7 +53,7 @@ type CountPostsParams struct {
 	TeamID           uuid.UUID
 	AccountIds       []uuid.UUID
 	IncludeSimulated bool
-	Query            string
+	Query            *string
 }
 
 func (q *Queries) CountPosts(ctx context.Context, arg CountPostsParams) (int64, error) {
@@ -316,7 +316,7 @@ const listPosts = `-- name: ListPosts :many
 SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
 WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated)
   AND (published_at, proposal_id) < ($4::timestamptz, $5::uuid)
-  AND ($6::text = '' OR words @@ ($6::text)::tsquery)
+  AND ($6::tsquery IS NULL OR words @@ $6::tsquery)
 ORDER BY published_at DESC, proposal_id DESC LIMIT $7
 `
 
@@ -326,7 +326,7 @@ type ListPostsParams struct {
 	IncludeSimulated bool
 	BeforeTime       time.Time
 	BeforeID         uuid.UUID
-	Query            string
+	Query            *string
 	RowLimit         int32
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/services/queue/store"
 	"github.com/pendra/pendra/services/queue/warnings"
 )
@@ -46,15 +47,33 @@ func (c *checker) check(ctx context.Context, p *Proposal) error {
 	for i, finding := range findings {
 		origins[i] = warnings.Origin{URL: finding.URL, Text: finding.Title + "\n" + finding.Summary}
 	}
-	likely, err := c.q.ListLikelyCopies(ctx, store.ListLikelyCopiesParams{
-		TeamID: p.TeamID, AccountID: p.Account.ID, CreatedAt: p.CreatedAt, Query: anyThreeOf(warnings.SearchWords(p.Parts)),
-	})
-	earlier := make([]warnings.Post, len(likely))
-	for i, post := range likely {
-		earlier[i] = warnings.Post{ID: post.ProposalID.String(), Account: post.Account, Text: post.Text}
-	}
+	earlier, err := c.likelyCopies(ctx, *p)
 	p.Warnings = warnings.Check(p.Parts, origins, hosts, earlier)
 	return err
+}
+
+// likelyCopies finds the earlier posts and drafts that have three of a proposal's rarest words.
+func (c *checker) likelyCopies(ctx context.Context, p Proposal) (earlier []warnings.Post, err error) {
+	words := warnings.SearchWords(p.Parts)
+	if len(words) == 0 {
+		return nil, nil
+	}
+	rows, err := c.q.ListLikelyCopies(ctx, store.ListLikelyCopiesParams{
+		TeamID: p.TeamID, AccountID: p.Account.ID, AccountName: p.Account.Name, CreatedAt: p.CreatedAt, Query: anyThreeOf(words),
+	})
+	for _, row := range rows {
+		// Drafts have no index of words, so the query could not narrow them.
+		folded, shared := prose.Fold(row.Text), 0
+		for _, word := range words {
+			if strings.Contains(folded, word) {
+				shared++
+			}
+		}
+		if shared >= min(3, len(words)) {
+			earlier = append(earlier, warnings.Post{ID: row.ProposalID.String(), Account: row.Account, Text: row.Text})
+		}
+	}
+	return earlier, err
 }
 
 func (c *checker) hostsOf(ctx context.Context, team uuid.UUID) ([]string, error) {
@@ -75,9 +94,7 @@ func (c *checker) hostsOf(ctx context.Context, team uuid.UUID) ([]string, error)
 // anyThreeOf is a tsquery that finds a post though some of its words were changed. Words hold no punctuation.
 func anyThreeOf(words []string) string {
 	all := func(words ...string) string { return "'" + strings.Join(words, "' & '") + "'" }
-	if len(words) == 0 {
-		return ""
-	} else if len(words) <= 3 {
+	if len(words) <= 3 {
 		return all(words...)
 	}
 	var triples []string
@@ -91,15 +108,22 @@ func anyThreeOf(words []string) string {
 	return strings.Join(triples, " | ")
 }
 
-func storeWarnings(ctx context.Context, q *store.Queries, p Proposal) error {
-	if p.isChecked() {
+func storeWarnings(ctx context.Context, q *store.Queries, proposals ...Proposal) error {
+	var rows store.StoreWarningsParams
+	for _, p := range proposals {
+		if p.isChecked() {
+			continue
+		}
+		encoded, err := json.Marshal(p.Warnings)
+		if err != nil {
+			return err
+		}
+		rows.Ids, rows.Revisions, rows.Warnings = append(rows.Ids, p.ID), append(rows.Revisions, p.Revision), append(rows.Warnings, string(encoded))
+	}
+	if len(rows.Ids) == 0 {
 		return nil
 	}
-	encoded, err := json.Marshal(p.Warnings)
-	if err != nil {
-		return err
-	}
-	return q.StoreWarnings(ctx, store.StoreWarningsParams{ID: p.ID, Revision: p.Revision, Warnings: encoded})
+	return q.StoreWarnings(ctx, rows)
 }
 
 // WakeChecker says that a proposal was opened.
@@ -140,15 +164,13 @@ func (u *Queue) checkSome(ctx context.Context) (checked int, err error) {
 	}
 	for team, ids := range byTeam {
 		proposals, err := load(ctx, u.db.Queries, team, ids)
+		if err == nil {
+			err = storeWarnings(ctx, u.db.Queries, proposals...)
+		}
 		if err != nil {
 			return 0, err
 		}
-		for _, p := range proposals {
-			if err := storeWarnings(ctx, u.db.Queries, p); err != nil {
-				return 0, err
-			}
-			checked++
-		}
+		checked += len(proposals)
 	}
 	return checked, nil
 }

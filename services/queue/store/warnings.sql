@@ -11,18 +11,21 @@ SELECT url FROM sources WHERE team_id = $1;
 -- name: ListLikelyCopies :many
 (SELECT o.proposal_id, a.name AS account, o.text
  FROM posts o JOIN accounts a ON a.id = o.account_id
- WHERE o.team_id = @team_id AND o.words @@ (@query::text)::tsquery AND (NOT o.simulated OR o.account_id = @account_id::uuid)
+ WHERE o.team_id = @team_id AND o.words @@ sqlc.arg(query)::tsquery AND (NOT o.simulated OR o.account_id = @account_id::uuid)
  ORDER BY o.published_at DESC LIMIT 50)
 UNION ALL
-(SELECT p.id, a.name, array_to_string(r.parts, E'\n\n')
+(SELECT p.id, @account_name::text,
+        (SELECT array_to_string(r.parts, E'\n\n') FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)
  FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
  CROSS JOIN LATERAL (
-     SELECT w.id, w.revision, w.account_id FROM proposals w
+     SELECT w.id, w.revision FROM proposals w
      WHERE w.account_id = @account_id::uuid AND w.state = wanted AND w.created_at < @created_at
-     ORDER BY w.created_at DESC LIMIT 50) p
- JOIN accounts a ON a.id = p.account_id
- JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision);
+     ORDER BY w.created_at DESC LIMIT 50) p);
 
+-- A row that another transaction holds is passed over: a decision stores its own warnings.
 -- name: StoreWarnings :exec
-UPDATE proposals SET warnings = $3, checked_revision = revision
-WHERE id = $1 AND revision = $2 AND checked_revision < revision AND state IN ('Pending', 'Failed');
+WITH free AS (SELECT f.id FROM proposals f WHERE f.id = ANY (@ids::uuid[]) FOR NO KEY UPDATE SKIP LOCKED)
+UPDATE proposals p SET warnings = found.warnings::jsonb, checked_revision = p.revision
+FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@revisions::integer[]) AS revision, unnest(@warnings::text[]) AS warnings) found
+WHERE p.id = found.id AND p.id IN (SELECT id FROM free)
+  AND p.revision = found.revision AND p.checked_revision < p.revision AND p.state IN ('Pending', 'Failed');

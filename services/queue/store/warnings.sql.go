@@ -50,24 +50,24 @@ func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOr
 const listLikelyCopies = `-- name: ListLikelyCopies :many
 (SELECT o.proposal_id, a.name AS account, o.text
  FROM posts o JOIN accounts a ON a.id = o.account_id
- WHERE o.team_id = $1 AND o.words @@ ($2::text)::tsquery AND (NOT o.simulated OR o.account_id = $3::uuid)
+ WHERE o.team_id = $1 AND o.words @@ $2::tsquery AND (NOT o.simulated OR o.account_id = $3::uuid)
  ORDER BY o.published_at DESC LIMIT 50)
 UNION ALL
-(SELECT p.id, a.name, array_to_string(r.parts, E'\n\n')
+(SELECT p.id, $4::text,
+        (SELECT array_to_string(r.parts, E'\n\n') FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)
  FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
  CROSS JOIN LATERAL (
-     SELECT w.id, w.revision, w.account_id FROM proposals w
-     WHERE w.account_id = $3::uuid AND w.state = wanted AND w.created_at < $4
-     ORDER BY w.created_at DESC LIMIT 50) p
- JOIN accounts a ON a.id = p.account_id
- JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision)
+     SELECT w.id, w.revision FROM proposals w
+     WHERE w.account_id = $3::uuid AND w.state = wanted AND w.created_at < $5
+     ORDER BY w.created_at DESC LIMIT 50) p)
 `
 
 type ListLikelyCopiesParams struct {
-	TeamID    uuid.UUID
-	Query     string
-	AccountID uuid.UUID
-	CreatedAt time.Time
+	TeamID      uuid.UUID
+	Query       string
+	AccountID   uuid.UUID
+	AccountName string
+	CreatedAt   time.Time
 }
 
 type ListLikelyCopiesRow struct {
@@ -82,6 +82,7 @@ func (q *Queries) ListLikelyCopies(ctx context.Context, arg ListLikelyCopiesPara
 		arg.TeamID,
 		arg.Query,
 		arg.AccountID,
+		arg.AccountName,
 		arg.CreatedAt,
 	)
 	if err != nil {
@@ -156,17 +157,21 @@ func (q *Queries) ListUnchecked(ctx context.Context, limit int32) ([]ListUncheck
 }
 
 const storeWarnings = `-- name: StoreWarnings :exec
-UPDATE proposals SET warnings = $3, checked_revision = revision
-WHERE id = $1 AND revision = $2 AND checked_revision < revision AND state IN ('Pending', 'Failed')
+WITH free AS (SELECT f.id FROM proposals f WHERE f.id = ANY ($1::uuid[]) FOR NO KEY UPDATE SKIP LOCKED)
+UPDATE proposals p SET warnings = found.warnings::jsonb, checked_revision = p.revision
+FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::integer[]) AS revision, unnest($3::text[]) AS warnings) found
+WHERE p.id = found.id AND p.id IN (SELECT id FROM free)
+  AND p.revision = found.revision AND p.checked_revision < p.revision AND p.state IN ('Pending', 'Failed')
 `
 
 type StoreWarningsParams struct {
-	ID       uuid.UUID
-	Revision int32
-	Warnings []byte
+	Ids       []uuid.UUID
+	Revisions []int32
+	Warnings  []string
 }
 
+// A row that another transaction holds is passed over: a decision stores its own warnings.
 func (q *Queries) StoreWarnings(ctx context.Context, arg StoreWarningsParams) error {
-	_, err := q.db.Exec(ctx, storeWarnings, arg.ID, arg.Revision, arg.Warnings)
+	_, err := q.db.Exec(ctx, storeWarnings, arg.Ids, arg.Revisions, arg.Warnings)
 	return err
 }

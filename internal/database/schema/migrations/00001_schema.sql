@@ -298,13 +298,14 @@ CREATE TABLE proposals (
     claimed_until         timestamptz,
     tries                 integer NOT NULL DEFAULT 0,
 
-    CHECK (state NOT IN ('Approved', 'Publishing') OR decision_id IS NOT NULL)
+    CHECK (state NOT IN ('Approved', 'Publishing', 'Rejected') OR decision_id IS NOT NULL)
 );
-CREATE INDEX proposals_newest ON proposals (team_id, created_at, id);
-CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id);
+CREATE INDEX proposals_newest ON proposals (team_id, created_at, id) INCLUDE (account_id);
+CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id) INCLUDE (account_id);
 CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id);
 CREATE INDEX proposals_settled ON proposals (team_id, state_changed_at, id)
     WHERE state IN ('Published', 'Simulated', 'Rejected', 'Dropped');
+CREATE INDEX proposals_rejected ON proposals (team_id, state_changed_at, id) INCLUDE (account_id) WHERE state = 'Rejected';
 CREATE INDEX proposals_unchecked ON proposals (created_at) WHERE checked_revision < revision AND state = 'Pending';
 CREATE INDEX proposals_due ON proposals (due_at) WHERE state = 'Approved';
 CREATE UNIQUE INDEX proposals_one_at_a_time ON proposals (account_id) WHERE state = 'Publishing';
@@ -374,7 +375,6 @@ CREATE TABLE decisions (
     CHECK ((verdict = 'reject') = (reason IS NOT NULL))
 );
 CREATE INDEX decisions_proposal ON decisions (proposal_id);
-CREATE INDEX decisions_rejections ON decisions (team_id, decided_at, proposal_id) WHERE verdict = 'reject';
 CREATE TRIGGER immutable BEFORE UPDATE ON decisions FOR EACH ROW EXECUTE FUNCTION refuse_change();
 
 -- An attempt is committed before its part is sent. With no outcome, the part may be out.
@@ -413,16 +413,18 @@ CREATE TABLE posts (
     published_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
     words         tsvector NOT NULL
 );
-CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id);
+CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id) INCLUDE (account_id, simulated);
 CREATE INDEX posts_by_account ON posts (account_id, published_at, proposal_id);
 CREATE INDEX posts_words ON posts USING gin (words);
 
+-- The drafts that Curator may read. The joins are outer ones only so that a count can skip them.
 CREATE VIEW rejections AS
-SELECT d.team_id, d.proposal_id, p.kind, p.account_id, p.finding_id, r.parts, d.reason, d.note, d.decided_at
-FROM decisions d
-JOIN proposals p ON p.id = d.proposal_id
-JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
-WHERE d.verdict = 'reject';
+SELECT p.team_id, p.id AS proposal_id, p.kind, p.account_id, p.finding_id, r.parts, d.reason,
+       coalesce(d.note, '') AS note, p.state_changed_at AS decided_at
+FROM proposals p
+LEFT JOIN decisions d ON d.id = p.decision_id
+LEFT JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
+WHERE p.state = 'Rejected';
 
 -- Writes by agents -------------------------------------------------------------------------
 
