@@ -13,20 +13,29 @@ import (
 // Agent is a connection through the official Go MCP client.
 type Agent struct{ *mcp.ClientSession }
 
-type headers map[string]string
+type headers struct {
+	values map[string]string
+	next   http.RoundTripper
+}
 
 func (h headers) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	for name, value := range h {
+	for name, value := range h.values {
 		request.Header.Set(name, value)
 	}
-	return http.DefaultTransport.RoundTrip(request)
+	return h.next.RoundTrip(request)
 }
 
 // Connect opens an MCP connection that sends these headers.
 func (i *Instance) Connect(t testing.TB, header map[string]string) *Agent {
 	t.Helper()
-	transport := &mcp.StreamableClientTransport{Endpoint: i.MCP, HTTPClient: &http.Client{Transport: headers(header)}}
+	return i.ConnectThrough(t, http.DefaultTransport, header)
+}
+
+// ConnectThrough is Connect over a transport of the test's own.
+func (i *Instance) ConnectThrough(t testing.TB, through http.RoundTripper, header map[string]string) *Agent {
+	t.Helper()
+	transport := &mcp.StreamableClientTransport{Endpoint: i.MCP, HTTPClient: &http.Client{Transport: headers{header, through}}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
