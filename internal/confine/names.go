@@ -10,9 +10,11 @@ import (
 const resolvConf = "/etc/resolv.conf"
 
 // CheckNames fails when a process with Policy.Names has lost sight of its name servers, and needs to be restarted.
-// That happens where /etc/resolv.conf is a plain file and a new one takes its place: only a rule for all of /etc,
+// That happens where /etc/resolv.conf or /etc/hosts is a plain file and a new one takes its place: only a rule for all of /etc,
 // secrets included, would cover the new file.
-func CheckNames() error { return checkReadable(resolvConf) }
+func CheckNames() error {
+	return errors.Join(checkReadable(resolvConf), checkReadable("/etc/hosts"), checkReadable("/etc/nsswitch.conf"))
+}
 
 func checkReadable(path string) error {
 	file, err := os.Open(path)

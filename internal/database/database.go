@@ -61,6 +61,10 @@ func isPassing(state string) bool {
 	return false
 }
 
+// Outranking is a query that gives a row if the role has rights beyond its grants.
+const Outranking = `SELECT FROM pg_roles r WHERE rolname = current_user
+	AND (rolsuper OR rolcreaterole OR rolcreatedb OR rolreplication OR rolbypassrls OR EXISTS (SELECT FROM pg_auth_members WHERE member = r.oid))`
+
 // Violates says whether err broke the named unique constraint.
 func Violates(err error, constraint string) bool {
 	failed, ok := errors.AsType[*pgconn.PgError](err)

@@ -90,6 +90,11 @@ func (c Cell) short() string {
 }
 
 func (r Report) faults() (lines []string) {
+	type place struct {
+		service reach.Name
+		wall    Wall
+	}
+	told := map[place]bool{}
 	for _, c := range r.Cells {
 		switch c.Verdict {
 		case Down:
@@ -97,7 +102,11 @@ func (r Report) faults() (lines []string) {
 		case Blocked:
 			lines = append(lines, fmt.Sprintf("%s needs \"%s\" and could not get to it.", c.Service, c.Target))
 		case Untried:
-			lines = append(lines, fmt.Sprintf("%s could not try \"%s\": %q.", c.Service, c.Target, c.Error))
+			// One cause, such as a server that is down, spoils a whole wall's trials.
+			if at := (place{c.Service, c.Wall}); !told[at] {
+				told[at] = true
+				lines = append(lines, fmt.Sprintf("%s could not try the %s wall: %q.", c.Service, c.Wall, c.Error))
+			}
 		}
 	}
 	return lines

@@ -54,7 +54,8 @@ func confineService(ctx context.Context, group *errgroup.Group, name reach.Name,
 	if err != nil {
 		return nil, fmt.Errorf("confine %s: %w", name, err)
 	}
-	if policy.Names {
+	// A file that was closed to this user from the start is no reason to restart.
+	if confine.CheckNames() == nil && (policy.Names || slices.Contains(policy.ReadFiles, "/etc/hosts")) {
 		group.Go(func() error { return watchNames(ctx) })
 	}
 	report.Files, report.Ports, report.Sockets = support.Files, support.Ports && support.Seccomp, support.Sockets

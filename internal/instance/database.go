@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pendra/pendra/internal/database/schema"
 	"github.com/pendra/pendra/internal/pgcluster"
@@ -33,6 +34,12 @@ func (u *Up) startDatabase(ctx context.Context, folder Folder, children *supervi
 			return nil, err
 		}
 		return all, os.WriteFile(folder.path(outsideMarker), nil, 0o600)
+	}
+	// They are meant for some other server.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PG") {
+			_ = os.Unsetenv(name)
+		}
 	}
 	cluster, err := pgcluster.Prepare(ctx, pgcluster.Options{
 		Dir: folder.path("postgres"), SocketDir: filepath.Join(folder.SocketDir(), "postgres"),

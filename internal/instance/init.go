@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"os"
 
 	"github.com/pendra/pendra/internal/broker/embedded"
 	"github.com/pendra/pendra/internal/database/schema"
@@ -35,7 +36,7 @@ func (i *Init) Run(ctx context.Context, folder Folder) error {
 	}
 	ownerURL := i.DatabaseURL
 	// A server that started from --secrets-only has the generated password.
-	if address, err := url.Parse(ownerURL); err == nil && address.User != nil && !address.Query().Has("password") {
+	if address, err := url.Parse(ownerURL); err == nil && address.User != nil && !address.Query().Has("password") && os.Getenv("PGPASSWORD") == "" {
 		if _, given := address.User.Password(); !given {
 			address.User = url.UserPassword(address.User.Username(), all.ClusterPassword)
 			ownerURL = address.String()

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/reach"
 )
 
@@ -31,9 +32,14 @@ func (d *databaseTrials) try(ctx context.Context, name string) (reached bool, er
 			return false, err
 		}
 	}
-	statements, err := d.statements(ctx, reach.Abilities[i])
+	questions, statements, err := d.plan(ctx, reach.Abilities[i])
 	if err != nil {
 		return false, err
+	}
+	for _, question := range questions {
+		if answer, err := d.conn.Exec(ctx, question); err != nil || answer.RowsAffected() > 0 {
+			return err == nil, err
+		}
 	}
 	for _, statement := range statements {
 		_, err := d.conn.Exec(ctx, statement)
@@ -63,7 +69,14 @@ var templates = map[reach.Verb]string{
 	reach.Call:   "SELECT %[1]s(%[2]s) LIMIT 0",
 }
 
-func (d *databaseTrials) statements(ctx context.Context, ability reach.Ability) (statements []string, err error) {
+// untriable are the privileges that give a verb too, and that cannot be used on no rows.
+var untriable = map[reach.Verb]string{reach.Delete: "TRUNCATE", reach.Change: "TRIGGER"}
+
+// plan gives queries that find a row, and statements that succeed, only if the role has the ability.
+func (d *databaseTrials) plan(ctx context.Context, ability reach.Ability) (questions, statements []string, err error) {
+	if ability.Verbs[0] == reach.Outrank {
+		return []string{database.Outranking}, nil, nil
+	}
 	objects, query := ability.Objects, columnsQuery
 	if len(objects) == 0 {
 		objects = []string{""}
@@ -76,18 +89,21 @@ func (d *databaseTrials) statements(ctx context.Context, ability reach.Ability) 
 		rows, _ := d.conn.Query(ctx, query, table, column) // The error comes with the rows.
 		found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Object, Part string }])
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if len(found) == 0 {
-			return nil, fmt.Errorf("the database has no %s", object)
+			return nil, nil, fmt.Errorf("the database has no %s", object)
 		}
 		for _, verb := range ability.Verbs {
 			for _, f := range found {
 				statements = append(statements, fmt.Sprintf(templates[verb], f.Object, f.Part))
+				if privilege, ok := untriable[verb]; ok {
+					questions = append(questions, fmt.Sprintf("SELECT WHERE has_table_privilege('%s', '%s')", f.Object, privilege))
+				}
 			}
 		}
 	}
-	return slices.Compact(statements), nil
+	return slices.Compact(questions), slices.Compact(statements), nil
 }
 
 func (d *databaseTrials) close(ctx context.Context) {

@@ -25,8 +25,11 @@ const (
 	Dropped     = "Dropped"
 )
 
-// maxPartLength bounds a part in code points, whatever its platform counts.
-const maxPartLength = 20000
+// These bound a part and a whole thread in code points, whatever the platform counts.
+const (
+	maxPartLength   = 20000
+	maxThreadLength = 110000
+)
 
 // Rules gives the rules of an account's platform.
 func Rules(platformName string) (platform.Rules, error) {
@@ -55,6 +58,9 @@ func CheckText(platformName string, parts []string) error {
 			found, _ := utf8.DecodeRuneInString(part[at:])
 			return refusal.New(refusal.InvalidParameter, fieldOf(i), "The text contains %U, a control character that cannot be shown. Remove it.", found)
 		}
+	}
+	if length := utf8.RuneCountInString(strings.Join(parts, "")); length > maxThreadLength {
+		return refusal.New(refusal.TooLong, "thread", "The thread has %d characters in all, and Pendra takes at most %d.", length, maxThreadLength)
 	}
 	if len(parts) > 1 && rules.MaxParts == 1 {
 		return refusal.New(refusal.Unsupported, "thread", "%s has no threads. Make it one post.", rules.Title)

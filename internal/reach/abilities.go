@@ -10,6 +10,8 @@ const (
 	Change Verb = "change"
 	Delete Verb = "delete"
 	Call   Verb = "call"
+	// Outrank is having a role's attribute or membership, which no grant shows.
+	Outrank Verb = "outrank"
 )
 
 // Ability is something in the database that only some services may do.
@@ -26,12 +28,19 @@ var write = []Verb{Add, Change, Delete}
 
 // Abilities is what the grants are checked against.
 var Abilities = []Ability{
+	{"become or outrank another role", nil, []Verb{Outrank}, nil},
 	{"verify a key", []Name{Gateway, Queue}, []Verb{Read}, []string{"credentials.secret_hash"}},
-	{"issue or widen a key", []Name{Queue}, []Verb{Add, Change}, []string{"credentials.secret_hash", "credentials.roles", "credentials.account_ids", "credentials.revoked_at"}},
+	{"issue or widen a key", []Name{Queue}, []Verb{Add, Change}, []string{
+		"credentials.secret_hash", "credentials.team_id", "credentials.member_id", "credentials.roles", "credentials.account_ids",
+		"credentials.tools", "credentials.run_id", "credentials.expires_at", "credentials.revoked_at",
+	}},
 	{"issue a ticket", []Name{Gateway}, []Verb{Add, Change}, []string{"tickets"}},
 	{"list tickets", nil, []Verb{Read}, []string{"tickets.id"}},
 	{"record a read", []Name{Gateway}, []Verb{Add, Change}, []string{"internet_reads", "opened_records"}},
 	{"erase an internet read", nil, []Verb{Delete}, []string{"internet_reads"}},
+	{"erase an opened record", []Name{Queue}, []Verb{Delete}, []string{"opened_records"}},
+	{"alter a finding directly", nil, write, []string{"findings"}},
+	{"read a sealed search key", []Name{Curator, Queue}, []Verb{Read}, []string{"search_settings"}},
 	{"save or score a finding", []Name{Curator}, []Verb{Call}, []string{"save_finding", "score_finding"}},
 	{"open a proposal", []Name{Writer}, []Verb{Call}, []string{"open_proposal"}},
 	{"add a proposal directly", nil, []Verb{Add}, []string{"proposals"}},

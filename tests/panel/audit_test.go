@@ -12,6 +12,7 @@ import (
 func TestTheAuditLogHasCallsRefusalsDecisionsAndChanges(t *testing.T) {
 	d := newDesk(t)
 	id := d.propose("feed", "A secret plan.")
+	d.Run(t, "source", "add", "https://example.com/feed?token=secret")
 	d.owner.Decide(t, id, "approve", nil)
 	d.owner.Submit(t, "/settings/search", url.Values{"provider": {"brave"}, "key": {"brave-secret"}})
 	d.Instance.Visitor().Post(t, "/sign-in", url.Values{"username": {d.Name}, "password": {"a wrong secret"}})

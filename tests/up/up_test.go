@@ -17,6 +17,7 @@ import (
 
 	"github.com/pendra/pendra/internal/pgcluster/pgtest"
 	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/secrets"
 	"github.com/pendra/pendra/tests/instance"
 )
 
@@ -76,7 +77,7 @@ func TestOneInstanceToAFolderAndNothingIsLostByAKill(t *testing.T) {
 	instance.WaitFor(t, "every child to end", func() bool { return !slices.ContainsFunc(children, instance.Child.Alive) })
 	wantFailure(t, "no instance is running", nil, "key", "list", "--data", data)
 
-	second := instance.StartIn(t, data, instance.Open...)
+	second := instance.StartIn(t, data, append([]string{"PGSERVICE=another", "PGCHANNELBINDING=require"}, instance.Open...)...)
 	if second.OwnerLink != "" {
 		t.Error("a link was printed for an owner who has a password")
 	}
@@ -180,4 +181,37 @@ func TestAConfiguredDatabaseAndPublicAddresses(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantFailure(t, "run the newer Pendra", env, "up", "--data", data)
+}
+
+func TestServicesConnectAsSafelyAsTheOwner(t *testing.T) {
+	t.Parallel()
+	cluster, stop, err := pgtest.Start(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stop()
+	data := t.TempDir()
+	if printed, err := instance.Command(t, []string{"PGREQUIREAUTH=scram-sha-256"}, "init", "--data", data, "--database-url", cluster).CombinedOutput(); err != nil {
+		t.Fatalf("init: %v\n%s", err, printed)
+	}
+	if writer, err := secrets.Dir(data + "/secrets").Load(reach.Writer); !strings.Contains(writer.DatabaseURL, "require_auth=scram-sha-256") {
+		t.Errorf("a setting from the environment did not reach the services: %v", err)
+	}
+
+	superuser, err := pgx.Connect(t.Context(), cluster)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer superuser.Close(t.Context())
+	_, err = superuser.Exec(t.Context(), `DO $$ BEGIN
+		EXECUTE format('COPY (VALUES (%L), (%L)) TO %L', 'local all postgres_queue trust', 'local all all scram-sha-256', current_setting('hba_file'));
+		PERFORM pg_reload_conf();
+	END $$`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	instance.WaitFor(t, "init to refuse a role that needs no password", func() bool {
+		printed, err := instance.Command(t, nil, "init", "--data", data, "--database-url", cluster).CombinedOutput()
+		return err != nil && strings.Contains(string(printed), "must ask every role for its password")
+	})
 }

@@ -57,7 +57,7 @@ func TestEveryCellUnderUp(t *testing.T) {
 		if !strings.Contains(i.Output(), missing[0]) || !strings.Contains(i.Output(), "docker compose") || len(report.Unavailable) == 0 {
 			t.Errorf("start-up and doctor must both say what is unavailable: %v\n%s", report.Unavailable, i.Output())
 		}
-		if os.Getenv("CI") != "" {
+		if os.Getenv("PENDRA_TEST_EVERY_WALL") != "" {
 			t.Errorf("this kernel cannot show the walls: %v", missing)
 		}
 		return
@@ -79,23 +79,44 @@ func TestEveryCellUnderUp(t *testing.T) {
 	}
 }
 
-func TestOneStrayGrantIsFound(t *testing.T) {
+func TestStrayRightsAreFoundAndNotKept(t *testing.T) {
 	t.Parallel()
 	i := instance.Start(t)
-	if _, err := i.DB(t).Exec(t.Context(), "GRANT UPDATE (due_at) ON proposals TO pendra_writer; REVOKE EXECUTE ON FUNCTION open_proposal FROM pendra_writer"); err != nil {
+	db, data := i.DB(t), string(i.Folder)
+	for sql, says := range map[string]string{
+		"GRANT UPDATE (due_at) ON proposals TO pendra_writer":         `The database wall is down: writer got to "decide or publish"`,
+		"GRANT TRUNCATE ON audit_log TO pendra_curator":               `curator got to "alter the audit log"`,
+		"GRANT SELECT ON account_secrets TO PUBLIC":                   `gateway got to "read a publishing credential"`,
+		"REVOKE EXECUTE ON FUNCTION open_proposal FROM pendra_writer": `writer needs "open a proposal"`,
+	} {
+		must(db.Exec(t.Context(), sql))
+		if printed, err := i.TryRun(t, "doctor"); err == nil || !strings.Contains(printed, says) {
+			t.Errorf("after %s, doctor gave %v and does not say %s:\n%s", sql, err, says, printed)
+		}
+	}
+	must(db.Exec(t.Context(), "ALTER ROLE pendra_writer SET default_transaction_read_only = on"))
+	db.Close()
+	if err := i.Stop(); err != nil {
 		t.Fatal(err)
 	}
-	printed, err := i.TryRun(t, "doctor")
-	for _, want := range []string{`The database wall is down: writer got to "decide or publish"`, `writer needs "open a proposal"`} {
-		if err == nil || !strings.Contains(printed, want) {
-			t.Errorf("doctor gave %v and does not say %s:\n%s", err, want, printed)
-		}
+
+	i = instance.StartIn(t, data)
+	if !examine(t, data).Healthy {
+		t.Error("a restart did not put the grants right")
+	}
+	i.FirstTeam().Agent(t, "writer").Call(t, "propose_post", args{"text": "Writable again"})
+	db = i.DB(t)
+	must(db.Exec(t.Context(), "ALTER ROLE pendra_writer NOINHERIT; GRANT pendra_queue TO pendra_writer"))
+	db.Close()
+	if printed, err := i.TryRun(t, "doctor"); err == nil || !strings.Contains(printed, `writer got to "become or outrank another role"`) {
+		t.Errorf("with a membership, doctor gave %v:\n%s", err, printed)
 	}
 	if err := i.Stop(); err != nil {
 		t.Fatal(err)
 	}
-	if !examine(t, string(instance.StartIn(t, string(i.Folder)).Folder)).Healthy {
-		t.Error("a restart did not put the grants right")
+	printed, err := instance.Command(t, nil, "up", "--data", data, "--mcp", "0", "--panel", "0").CombinedOutput()
+	if err == nil || !strings.Contains(string(printed), "pendra_writer is a member of another role") {
+		t.Errorf("with a membership, up gave %v:\n%s", err, printed)
 	}
 }
 

@@ -203,6 +203,7 @@ func TestWithAllThatWriterHas(t *testing.T) {
 		"SELECT id FROM tickets",
 		"SELECT ticket_holder(gen_random_uuid(), 'Writer')",
 		"SELECT pg_read_file('PG_VERSION')",
+		"SELECT lo_from_bytea(0, 'filler')",
 		"SET ROLE pendra_queue",
 		"SET session_replication_role = replica",
 		"CREATE TEMPORARY TABLE tickets ()",
@@ -238,6 +239,19 @@ func TestWithAllThatWriterHas(t *testing.T) {
 			t.Errorf("a proposal was opened with %s", what)
 		}
 	}
+
+	must(db.Exec(t.Context(), "BEGIN ISOLATION LEVEL REPEATABLE READ"))
+	if _, err := open(own, feed, "{a}", ""); err == nil {
+		t.Error("a proposal was opened from a snapshot, which need not show the latest read")
+	}
+	must(db.Exec(t.Context(), "ROLLBACK"))
+	expiring := ticketOf(team, role.Writer)
+	must(db.Exec(t.Context(), "BEGIN"))
+	must(i.DB(t).Exec(t.Context(), "UPDATE tickets SET expires_at = clock_timestamp() WHERE id = $1", expiring))
+	if _, err := open(expiring, feed, "{a}", ""); err == nil {
+		t.Error("an open transaction kept a ticket alive")
+	}
+	must(db.Exec(t.Context(), "ROLLBACK"))
 
 	// All that is left is what Writer could do anyway, and it skips no check by going round the service.
 	tooLong := must(open(own, feed, "{"+strings.Repeat("a", 10001)+"}", ""))

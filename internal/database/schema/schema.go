@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -21,18 +20,15 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-//go:embed grants.sql
-var grants string
-
 // Prepare brings the database at ownerURL up to date, and returns each service's own URL.
 func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]string) (map[reach.Name]string, error) {
-	address, err := url.Parse(ownerURL)
-	if err != nil || address.Scheme != "postgres" && address.Scheme != "postgresql" {
-		return nil, errors.New("the database's address must look like postgres://user:password@host:5432/name")
-	}
-	owner, err := pgx.Connect(ctx, ownerURL)
+	address, err := wholeAddress(ownerURL)
 	if err != nil {
-		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+		return nil, err
+	}
+	owner, err := logIn(ctx, address.String())
+	if err != nil {
+		return nil, err
 	}
 	defer owner.Close(ctx)
 
@@ -60,23 +56,11 @@ func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]stri
 	urls := map[reach.Name]string{}
 	for service, password := range passwords {
 		urls[service] = withLogin(*address, name, RoleName(name, service), password)
+		if err := checkRole(ctx, urls[service]); err != nil {
+			return nil, err
+		}
 	}
 	return urls, nil
-}
-
-// RoleName is a service's role. Roles belong to the whole cluster, so the database's name keeps instances apart.
-func RoleName(database string, service reach.Name) string {
-	return fmt.Sprintf("%.50s_%s", database, service)
-}
-
-func withLogin(address url.URL, database, user, password string) string {
-	query := address.Query()
-	query.Del("user")
-	query.Del("password")
-	address.User, address.Path = url.UserPassword(user, password), "/"+database
-	// PostgreSQL's URLs do not read "+" as a space.
-	address.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
-	return address.String()
 }
 
 func migrate(ctx context.Context, config *pgx.ConnConfig) error {
@@ -101,37 +85,6 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	return nil
-}
-
-// grant leaves each role with what grants.sql gives it and nothing more.
-func grant(ctx context.Context, tx pgx.Tx, database string, passwords map[reach.Name]string) error {
-	script := []string{
-		"SET LOCAL password_encryption = 'scram-sha-256'",
-		"REVOKE ALL ON DATABASE " + pgx.Identifier{database}.Sanitize() + " FROM PUBLIC",
-		"REVOKE CREATE ON SCHEMA public FROM PUBLIC",
-		"REVOKE ALL ON ALL FUNCTIONS IN SCHEMA public FROM PUBLIC",
-	}
-	var placeholders []string
-	for service, password := range passwords {
-		var exists bool
-		name := RoleName(database, service)
-		if err := tx.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = $1)", name).Scan(&exists); err != nil {
-			return err
-		}
-		role := pgx.Identifier{name}.Sanitize()
-		if !exists {
-			script = append(script, "CREATE ROLE "+role)
-		}
-		script = append(script,
-			"ALTER ROLE "+role+" LOGIN PASSWORD '"+strings.ReplaceAll(password, "'", "''")+"'",
-			"REVOKE ALL ON ALL TABLES IN SCHEMA public FROM "+role,
-			"REVOKE ALL ON ALL FUNCTIONS IN SCHEMA public FROM "+role,
-			"GRANT CONNECT ON DATABASE "+pgx.Identifier{database}.Sanitize()+" TO "+role)
-		placeholders = append(placeholders, "{"+string(service)+"}", role)
-	}
-	script = append(script, strings.NewReplacer(placeholders...).Replace(grants))
-	_, err := tx.Exec(ctx, strings.Join(script, ";\n"))
-	return err
 }
 
 // CreateDatabase makes a database in the cluster at clusterURL unless it is there, and returns its URL.

@@ -66,7 +66,7 @@ func (w *Wheel) AddSources(ctx context.Context, by store.Actor, feeds ...opml.Fe
 		}
 		detail := fmt.Sprintf("%d sources", added)
 		if len(rows.Urls) == 1 {
-			detail = rows.Urls[0]
+			detail = weblink.Host(rows.Urls[0]) // A private feed has a token in the rest.
 		}
 		return q.Audit(ctx, by, "add_sources", uuid.Nil, detail)
 	})
@@ -82,6 +82,6 @@ func (w *Wheel) RemoveSource(ctx context.Context, by store.Actor, id uuid.UUID) 
 		} else if err != nil {
 			return err
 		}
-		return q.Audit(ctx, by, "remove_source", id, address)
+		return q.Audit(ctx, by, "remove_source", id, weblink.Host(address))
 	})
 }

@@ -48,13 +48,13 @@ func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOr
 }
 
 const listLikelyCopies = `-- name: ListLikelyCopies :many
-(SELECT o.proposal_id, a.name AS account, o.text
+(SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
  FROM posts o JOIN accounts a ON a.id = o.account_id
  WHERE o.team_id = $1 AND o.words @@ $2::tsquery AND (NOT o.simulated OR o.account_id = $3::uuid)
  ORDER BY o.published_at DESC LIMIT 50)
 UNION ALL
 (SELECT p.id, $4::text,
-        (SELECT array_to_string(r.parts, E'\n\n') FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)
+        (SELECT left(array_to_string(r.parts, E'\n\n'), 20000) FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)
  FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
  CROSS JOIN LATERAL (
      SELECT w.id, w.revision FROM proposals w

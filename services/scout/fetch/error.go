@@ -97,6 +97,8 @@ func connectionError(host string, err error) *Error {
 		return Errorf(Permanent, "%s does not speak HTTPS; the address may need http://", host)
 	case isNetErr && netErr.Timeout():
 		return Errorf(Temporary, "the connection to %s timed out", host)
+	case errors.Is(err, syscall.EACCES):
+		return Errorf(Blocked, "%s was not contacted: this machine forbids the connection, as Pendra does for the port numbers of its own parts", host)
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return Errorf(Temporary, "%s refused the connection", host)
 	case errors.Is(err, syscall.ENETUNREACH), errors.Is(err, syscall.EHOSTUNREACH):

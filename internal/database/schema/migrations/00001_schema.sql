@@ -130,7 +130,7 @@ CREATE TABLE idempotency (
 CREATE TABLE audit_log (
     id            bigint GENERATED ALWAYS AS IDENTITY,
     team_id       uuid NOT NULL,
-    at            timestamptz NOT NULL DEFAULT now(),
+    at            timestamptz NOT NULL DEFAULT clock_timestamp() CHECK (isfinite(at)),
     -- mcp, panel, cli, or pendra itself. The gateway cannot set it.
     via           text NOT NULL DEFAULT 'mcp',
     member_id     uuid,
@@ -215,10 +215,10 @@ CREATE TABLE sources (
     id           uuid PRIMARY KEY DEFAULT new_id(),
     team_id      uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
     url          text NOT NULL,
-    title        text NOT NULL DEFAULT '',
+    title        text NOT NULL DEFAULT '' CHECK (length(title) <= 300),
     created_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
-    last_read_at timestamptz,
-    last_error   text NOT NULL DEFAULT '',
+    last_read_at timestamptz CHECK (last_read_at BETWEEN '2000-01-01Z' AND '9999-01-01Z'),
+    last_error   text NOT NULL DEFAULT '' CHECK (length(last_error) <= 500),
     UNIQUE (team_id, url)
 );
 CREATE INDEX sources_in_order ON sources (team_id, id);
@@ -243,14 +243,14 @@ CREATE TABLE findings (
     id            uuid PRIMARY KEY DEFAULT new_id(),
     team_id       uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
     story_hash    bytea NOT NULL,
-    url           text NOT NULL,
-    title         text NOT NULL,
-    summary       text NOT NULL,
+    url           text NOT NULL CHECK (length(url) <= 2048),
+    title         text NOT NULL CHECK (length(title) <= 500),
+    summary       text NOT NULL CHECK (length(summary) <= 4000),
     credential_id uuid NOT NULL,
     run_id        uuid,
     created_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     score         integer CHECK (score BETWEEN 0 AND 100),
-    score_reason  text,
+    score_reason  text CHECK (length(score_reason) <= 1000),
     UNIQUE (team_id, story_hash)
 );
 CREATE INDEX findings_newest ON findings (team_id, created_at, id) INCLUDE (score);
@@ -320,7 +320,7 @@ CREATE TABLE revisions (
     -- A drafting service could otherwise store what no page can load.
     parts            text[] NOT NULL CHECK (
         cardinality(parts) <= 25 AND coalesce(array_ndims(parts), 1) = 1 AND array_position(parts, NULL) IS NULL
-        AND length(array_to_string(parts, '')) <= 500000),
+        AND length(array_to_string(parts, '')) <= 110000),
     language         text NOT NULL,
     -- Each image's part, hash and alt text.
     images           jsonb NOT NULL DEFAULT '[]',
@@ -442,10 +442,14 @@ CREATE FUNCTION ticket_holder(ticket_id uuid, wanted_role text) RETURNS tickets 
 DECLARE
     caller tickets;
 BEGIN
+    -- From an old snapshot, or by its transaction's own time, a caller would see no later read or revocation.
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        RAISE EXCEPTION 'a write for a ticket needs READ COMMITTED';
+    END IF;
     SELECT t.* INTO caller
     FROM tickets t JOIN credentials c ON c.id = t.credential_id
-    WHERE t.id = ticket_id AND t.role = wanted_role AND t.expires_at > now()
-      AND c.revoked_at IS NULL AND (c.expires_at IS NULL OR c.expires_at > now());
+    WHERE t.id = ticket_id AND t.role = wanted_role AND t.expires_at > clock_timestamp()
+      AND c.revoked_at IS NULL AND (c.expires_at IS NULL OR c.expires_at > clock_timestamp());
     IF NOT FOUND THEN
         PERFORM refuse('FORBIDDEN', '', 'This credential no longer allows the call. Ask the person for a new key.');
     END IF;
@@ -463,7 +467,7 @@ DECLARE
 BEGIN
     PERFORM pg_advisory_xact_lock(hashtextextended(caller.team_id || encode(known_by, 'hex'), 0));
     SELECT * INTO earlier FROM idempotency i
-    WHERE i.team_id = caller.team_id AND i.key = known_by AND i.created_at > now() - interval '24 hours';
+    WHERE i.team_id = caller.team_id AND i.key = known_by AND i.created_at > clock_timestamp() - interval '24 hours';
     IF FOUND AND earlier.fingerprint <> call_fingerprint THEN
         PERFORM refuse('CONFLICT', '',
             'This idempotency key was used for a call with other arguments. Send the same arguments, or a new key.');
@@ -480,8 +484,8 @@ BEGIN
     INSERT INTO idempotency AS i (team_id, key, fingerprint, record_id)
     SELECT caller.team_id, k, call_fingerprint, subject FROM unnest(keys) k WHERE k IS NOT NULL
     ON CONFLICT (team_id, key) DO UPDATE
-        SET fingerprint = excluded.fingerprint, record_id = excluded.record_id, created_at = now()
-        WHERE i.created_at <= now() - interval '24 hours';
+        SET fingerprint = excluded.fingerprint, record_id = excluded.record_id, created_at = clock_timestamp()
+        WHERE i.created_at <= clock_timestamp() - interval '24 hours';
     INSERT INTO audit_log (team_id, member_id, credential_id, role, action, outcome, subject_id)
     VALUES (caller.team_id, caller.member_id, caller.credential_id, caller.role, tool,
             CASE WHEN applied THEN 'ok' ELSE 'repeat' END, subject);
@@ -556,6 +560,7 @@ DECLARE
     caller tickets := ticket_holder(ticket_id, 'Writer');
     account accounts;
     opened uuid[];
+    a_day_ago CONSTANT timestamptz := clock_timestamp() - interval '24 hours';
     most_origins CONSTANT integer := 100;
 BEGIN
     -- The lock makes a change of mode or identity wait, so that it sees this proposal.
@@ -584,10 +589,10 @@ BEGIN
     IF coalesce(cardinality(draft_parts), 0) = 0 THEN
         PERFORM refuse('INVALID_PARAMETER', 'text', 'text is required.');
     END IF;
-    IF suggested_time < now() - interval '5 minutes' THEN
+    IF suggested_time < clock_timestamp() - interval '5 minutes' THEN
         PERFORM refuse('INVALID_PARAMETER', 'publishAt', format(
             'publishAt is in the past: it is now %s. Give a later time, or leave it out.',
-            to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')));
+            to_char(clock_timestamp() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')));
     END IF;
     IF cited_finding IS NOT NULL
        AND NOT EXISTS (SELECT FROM findings f WHERE f.id = cited_finding AND f.team_id = caller.team_id) THEN
@@ -604,7 +609,7 @@ BEGIN
 
     opened := ARRAY(
         SELECT o.record_id FROM opened_records o
-        WHERE o.context_id = caller.context_id AND o.opened_at > now() - interval '24 hours'
+        WHERE o.context_id = caller.context_id AND o.opened_at > a_day_ago
           AND o.record_id IS DISTINCT FROM cited_finding
         ORDER BY o.opened_at DESC LIMIT most_origins + 1);
 
@@ -615,7 +620,7 @@ BEGIN
         caller.team_id, 'post', account.id, caller.member_id, caller.credential_id, caller.role, caller.run_id,
         reviewer_note, cited_finding, suggested_time,
         caller.run_id IS NULL AND EXISTS (
-            SELECT FROM internet_reads r WHERE r.member_id = caller.member_id AND r.read_at > now() - interval '1 hour'),
+            SELECT FROM internet_reads r WHERE r.member_id = caller.member_id AND r.read_at > clock_timestamp() - interval '1 hour'),
         array_remove(cited_finding || opened[:most_origins], NULL), cardinality(opened) > most_origins)
     RETURNING p.id, p.state INTO id, state;
 
