@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [peers, shared]
+  build-tags: [peers, shared, compose]
 
 linters:
   default: standard

@@ -6,9 +6,9 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
-ALL_TAGS := peers,shared
+ALL_TAGS := peers,shared,compose
 
-.PHONY: build run demo install test test-contract test-peers test-shared bench snapshot generate check-generated lint
+.PHONY: build run demo install test test-contract test-peers test-shared test-compose bench snapshot generate check-generated lint
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -36,6 +36,10 @@ test-peers: build tests/peers/node/node_modules/.installed
 # Needs ../shared/testdata.
 test-shared: build
 	$(GO_TEST) -tags shared ./tests/vectors
+
+# Needs root, dockerd, docker-compose, Caddy, PostgreSQL, busybox, iproute2 and iptables.
+test-compose: build
+	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
 
 bench: build
 	$(GO_TEST) -run '^$$' -bench . -benchtime 1000x -timeout 30m ./tests/bench

@@ -123,18 +123,18 @@ func (d *door) check(ctx context.Context, p presented, hash []byte) (grant, erro
 	if granted.role, refused = pickRole(credential.Roles, p.role); refused != nil {
 		return grant{}, &denial{http.StatusForbidden, refused, &credential}
 	}
-	if p.account != "" {
+	// Scout has no accounts, and must not be able to test for their names.
+	if granted.role == role.Scout {
+		granted.accounts = []uuid.UUID{}
+	} else if p.account != "" {
 		usable, err := d.db.ListAccountNames(ctx, store.ListAccountNamesParams{TeamID: credential.TeamID, AccountIds: credential.AccountIds})
 		if err != nil {
 			return grant{}, err
 		}
-		if granted.lock, refused = pickAccount(usable, p.account, granted.role); refused != nil {
+		if granted.lock, refused = pickAccount(usable, p.account); refused != nil {
 			return grant{}, &denial{http.StatusForbidden, refused, &credential}
 		}
 		granted.accounts = []uuid.UUID{granted.lock}
-	}
-	if granted.role == role.Scout {
-		granted.accounts = []uuid.UUID{}
 	}
 	return granted, nil
 }
@@ -177,17 +177,13 @@ func pickRole(held []string, header string) (role.Role, *refusal.Error) {
 	return picked, nil
 }
 
-func pickAccount(usable []store.ListAccountNamesRow, header string, as role.Role) (uuid.UUID, *refusal.Error) {
+func pickAccount(usable []store.ListAccountNamesRow, header string) (uuid.UUID, *refusal.Error) {
 	var names []string
 	for _, a := range usable {
 		if a.Name == header || a.ID.String() == header {
 			return a.ID, nil
 		}
 		names = append(names, a.Name)
-	}
-	// Scout is told nothing about accounts.
-	if as == role.Scout {
-		return uuid.Nil, refusal.New(refusal.Forbidden, accountHeader, "Scout uses no account. Leave %s out.", accountHeader)
 	}
 	return uuid.Nil, refusal.New(refusal.Forbidden, accountHeader, "This key has no account %.40q. Its accounts are: %s.", header, refusal.Listing(names))
 }

@@ -37,7 +37,7 @@ func explain(v *protovalidate.Violation) error {
 	switch rule := v.Proto.GetRuleId(); {
 	case rule == "required":
 		return missing(v.FieldDescriptor)
-	case rule == "string.max_len":
+	case rule == "string.max_len" && rules.GetString().GetPattern() == "":
 		length, limit := utf8.RuneCountInString(v.FieldValue.String()), int(v.RuleValue.Uint())
 		return refusal.New(refusal.TooLong, name, "%s has %d characters and the limit is %d. Cut at least %d.", name, length, limit, length-limit)
 	case rule == "repeated.max_items":

@@ -149,5 +149,5 @@ func (f Folder) Addresses() (a Addresses, err error) {
 
 // NotRunning is the error for a command that needs a running instance.
 func (f Folder) NotRunning() error {
-	return fmt.Errorf("no instance is running on %s; start one with `pendra up`, or name its folder with --data", f)
+	return fmt.Errorf("no instance is running on %s; start one with `pendra up` or `docker compose up`, or name its folder with --data", f)
 }

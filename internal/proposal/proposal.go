@@ -54,6 +54,9 @@ func CheckText(platformName string, parts []string) error {
 		if !utf8.ValidString(part) {
 			return refusal.New(refusal.InvalidParameter, fieldOf(i), "The text is not valid UTF-8.")
 		}
+		if !strings.ContainsFunc(part, isVisible) {
+			return refusal.New(refusal.InvalidParameter, fieldOf(i), "The text is blank, or has only invisible characters.")
+		}
 		if at := strings.IndexFunc(part, isUnprintable); at >= 0 {
 			found, _ := utf8.DecodeRuneInString(part[at:])
 			return refusal.New(refusal.InvalidParameter, fieldOf(i), "The text contains %U, a control character that cannot be shown. Remove it.", found)
@@ -74,6 +77,10 @@ func CheckText(platformName string, parts []string) error {
 	default:
 		return refusal.New(refusal.InvalidParameter, fieldOf(violation.Part), "%s", violation.Message)
 	}
+}
+
+func isVisible(r rune) bool {
+	return !unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // isUnprintable covers what a page or an Atom feed cannot carry, so what could not be sent as approved.

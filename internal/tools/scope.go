@@ -50,7 +50,8 @@ func (s *Shared) OneAccount(ctx context.Context, named string) (Account, error) 
 	if err != nil {
 		return Account{}, err
 	}
-	if named != "" {
+	// A connection that is locked to one account has named it.
+	if named != "" || len(candidates) == 1 && ticket.CallerOf(ctx).IsLimited() {
 		return candidates[0], nil
 	}
 	active := slices.DeleteFunc(slices.Clone(candidates), func(a Account) bool { return a.Status != account.Active })

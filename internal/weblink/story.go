@@ -44,6 +44,18 @@ func StoryKey(address string) string {
 	return key
 }
 
+// Anchor gives the fragment of an address if it may name one entry of a page, as in a
+// changelog. It is empty for a fragment that only tracks, or leads to the comments.
+func Anchor(address string) string {
+	_, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
+	if lower := strings.ToLower(fragment); strings.Contains(lower, "=") || strings.HasPrefix(lower, "tk.") || slices.Contains(commonAnchors, lower) {
+		return ""
+	}
+	return fragment
+}
+
+var commonAnchors = []string{"top", "main", "content", "more", "comments", "respond"}
+
 // withoutTracking tidies "path?query". It works on the escaped text, since
 // url.ParseQuery drops pairs that it dislikes and so would merge stories.
 func withoutTracking(target string) string {

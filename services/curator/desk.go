@@ -97,7 +97,7 @@ func (d *desk) KeepFinding(ctx context.Context, request *pendrav1.KeepFindingReq
 	address := strings.TrimSpace(finding.GetUrl())
 	row, err := d.db.SaveFinding(ctx, store.SaveFindingParams{
 		TicketID: caller.ID, ClientKey: write.ClientKey, Fingerprint: write.Fingerprint, StoryHash: digest(weblink.StoryKey(address)),
-		URL: address, Title: prose.Tidy(finding.GetTitle()), Summary: prose.Tidy(finding.GetSummary()),
+		Anchor: weblink.Anchor(address), URL: address, Title: prose.Tidy(finding.GetTitle()), Summary: prose.Tidy(finding.GetSummary()),
 	})
 	return &pendrav1.KeepFindingResponse{Saved: &pendrav1.SaveFindingResponse{
 		Applied: row.Applied, FindingId: row.ID.String(), Url: row.URL, Title: row.Title, SavedAt: &timestamppb.Timestamp{Seconds: row.CreatedAt.Unix()},

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/internal/refusal"
@@ -37,7 +39,7 @@ func (s *scout) FetchFeed(ctx context.Context, request *pendrav1.FetchFeedReques
 	response := &pendrav1.FetchFeedResponse{}
 	if read.err == nil {
 		var items []feed.Item
-		items, response.NextCursor = paging.Slice(page, read.feed.Items)
+		items, response.NextCursor = pageOfItems(page, read.feed.Items)
 		response.Title = read.feed.Title
 		response.Total, response.TotalCapped = paging.Cap(len(read.feed.Items))
 		for _, item := range items {
@@ -48,6 +50,20 @@ func (s *scout) FetchFeed(ctx context.Context, request *pendrav1.FetchFeedReques
 		return nil, err
 	}
 	return response, readFailure("url", "The source could not be read", read.err)
+}
+
+// pageOfItems goes on after the last item shown, wherever newer items have pushed it.
+func pageOfItems(page paging.Page, all []feed.Item) ([]feed.Item, *string) {
+	identify := func(item feed.Item) uuid.UUID { return digest(item.URL + "\n" + item.Title) }
+	start := int(max(0, min(page.After.Number, int64(len(all)))))
+	if start > 0 {
+		if moved := slices.IndexFunc(all[start-1:], func(item feed.Item) bool { return identify(item) == page.After.ID }); moved > 0 {
+			start += moved
+		}
+	}
+	return paging.Cut(page, all[start:], func(last feed.Item) paging.Position {
+		return paging.Position{Number: int64(start + page.Limit), ID: identify(last)}
+	})
 }
 
 type sourceRead struct {

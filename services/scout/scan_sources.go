@@ -115,6 +115,8 @@ func storiesSince(reads []sourceRead, since time.Time) []story {
 		if read.err != nil {
 			continue
 		}
+		// The title of this source's first item at each address.
+		titles := map[string]string{}
 		for i := range read.feed.Items {
 			item := &read.feed.Items[i]
 			if !item.PublishedAt.IsZero() && item.PublishedAt.Before(since) {
@@ -123,6 +125,12 @@ func storiesSince(reads []sourceRead, since time.Time) []story {
 			key := read.source.GetUrl() + "\n" + item.Title + "\n" + item.Summary
 			if item.URL != "" {
 				key = weblink.StoryKey(item.URL)
+				// A changelog or a podcast may give all its items one address.
+				if first, taken := titles[key]; !taken {
+					titles[key] = item.Title
+				} else if first != item.Title {
+					key += "\n" + item.Title
+				}
 			}
 			found := story{item, read.source, paging.Position{
 				Time: item.PublishedAt.Truncate(time.Second), ID: uuid.NewSHA1(uuid.NameSpaceURL, []byte(key)), Number: since.Unix(),

@@ -110,7 +110,7 @@ func TestConnecting(t *testing.T) {
 		"a header grants no role":   {headers{key: scout, agent: "Writer"}, 403, "cannot act as Writer"},
 		"unknown role":              {headers{key: five, agent: "Admin"}, 403, "not a role"},
 		"a header grants no access": {headers{key: feedOnly, account: "other"}, 403, "Its accounts are: feed."},
-		"Scout learns no names":     {headers{key: scout, account: "nope"}, 403, "uses no account"},
+		"Scout learns no names":     {headers{key: scout, account: "nope"}, 200, ""},
 		"a rebound name":            {headers{key: scout, "Host": "evil.example"}, 403, "PENDRA_MCP_URL"},
 		"another origin":            {headers{key: scout, "Origin": "https://evil.example"}, 403, "origin"},
 	} {
@@ -182,7 +182,7 @@ func TestArgumentsAsModelsWriteThem(t *testing.T) {
 	}
 	for field, bad := range map[string][]any{
 		"publishAt": {"2099-01-02T09:00:00", "2099-01-02", "tomorrow", 5, "2001-01-01T00:00:00Z"},
-		"text":      {nil, "", " \n", 5, []string{"a"}, "bell\a"},
+		"text":      {nil, "", " \n", 5, []string{"a"}, "bell\a", "\u3164\ufe0f"},
 		"thread":    {"two"},
 	} {
 		for _, value := range bad {
@@ -193,6 +193,7 @@ func TestArgumentsAsModelsWriteThem(t *testing.T) {
 	for _, score := range []any{nil, -1, 101, 50.5, 1e30, "high", true} {
 		want(t, "field", w.curator.Refused(t, invalidParameter, "score_finding", args{"findingId": id, "score": score, "reason": "r"}).Text("field"), "score")
 	}
+	wantText(t, w.writer.Refused(t, invalidParameter, "list_findings", args{"date": "2027-01-02T00:00:00Z"}), "message", "YYYY-MM-DD")
 	wantText(t, w.writer.Refused(t, invalidParameter, "list_proposals", args{"state": "Sent"}), "message", "Pending, Approved")
 }
 

@@ -38,6 +38,9 @@ func TestARepeatedProposalIsTheFirst(t *testing.T) {
 	repeat := w.writer.Call(t, "propose_post", args{"text": "Once\nonly", "account": "feed"})
 	wantRepeat(t, "after a rejection and a pause", repeat, id)
 	want(t, "state", repeat.Text("state"), "Rejected")
+	locked := w.Instance.Connect(t, map[string]string{"X-Pendra-Mcp-Key": w.Key(t, "--role", "writer"), "X-Pendra-Account": feed})
+	wantRepeat(t, "under a lock on the paused account", locked.Call(t, "propose_post", args{"text": "Once\nonly"}), id)
+	locked.Refused(t, "ACCOUNT_INACTIVE", "propose_post", args{"text": "New"})
 
 	w.Owner(t).Submit(t, "/accounts/"+feed+"/resume", nil)
 	w.exec(t, "UPDATE idempotency SET created_at = now() - interval '24 hours 1 minute' WHERE record_id = $1", id)

@@ -193,3 +193,28 @@ func TestHostileTextCrossesEveryHopUnchanged(t *testing.T) {
 		t.Errorf("a feed's title reaches the terminal as %q", listed)
 	}
 }
+
+func TestEntriesOfOnePageStayApart(t *testing.T) {
+	of(t, reach.Scout)
+	w := newTeam(t)
+	var newest atomic.Int32
+	newest.Store(4)
+	source := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		var items []item
+		for n := newest.Load(); n > 0; n-- {
+			items = append(items, item{fmt.Sprint("v", n), fmt.Sprint("https://example.com/changelog#v", n), time.Now()})
+		}
+		fmt.Fprint(w, rss(items...))
+	})
+	w.Run(t, "source", "add", source)
+	first := w.scout.Call(t, "fetch_feed", args{"url": source, "limit": 2})
+	newest.Store(6)
+	scan := w.scout.Call(t, "scan_sources", nil)
+	want(t, "the next page of a feed that grew", w.scout.Call(t, "fetch_feed", args{"url": source, "cursor": first["nextCursor"]}).Column("items", "title"), []string{"v2", "v1"})
+	for _, applied := range []any{true, false} {
+		for _, entry := range scan.Rows("items") {
+			want(t, entry.Text("title"), w.scout.Call(t, "save_finding", args{"url": entry["url"], "title": entry["title"], "summary": "s"})["applied"], applied)
+		}
+	}
+	want(t, "findings", w.writer.Call(t, "list_findings", args{"days": 2}).Int("total"), 6)
+}

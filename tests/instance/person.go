@@ -37,8 +37,9 @@ func (i *Instance) Visitor() *Person {
 func (team *Team) Owner(t testing.TB) *Person {
 	t.Helper()
 	if team.owner == nil {
+		_, token, _ := strings.Cut(team.Link, "/setup/")
 		team.owner = team.Instance.Visitor()
-		team.owner.Submit(t, team.Link[strings.Index(team.Link, "/setup/"):], url.Values{"username": {team.Name}, "password": {Password}})
+		team.owner.Submit(t, "/setup/"+token, url.Values{"username": {team.Name}, "password": {Password}})
 	}
 	return team.owner
 }

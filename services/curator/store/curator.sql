@@ -1,6 +1,6 @@
 -- name: SaveFinding :one
 SELECT applied::boolean, id::uuid, url::text, title::text, created_at::timestamptz
-FROM save_finding(@ticket_id, sqlc.narg(client_key), @fingerprint, @story_hash, @url, @title, @summary);
+FROM save_finding(@ticket_id, sqlc.narg(client_key), @fingerprint, @story_hash, @anchor, @url, @title, @summary);
 
 -- name: ScoreFinding :one
 SELECT applied::boolean, score::integer, reason::text

@@ -139,7 +139,7 @@ func (q *Queries) RecordSourceReads(ctx context.Context, arg RecordSourceReadsPa
 
 const saveFinding = `-- name: SaveFinding :one
 SELECT applied::boolean, id::uuid, url::text, title::text, created_at::timestamptz
-FROM save_finding($1, $2, $3, $4, $5, $6, $7)
+FROM save_finding($1, $2, $3, $4, $5, $6, $7, $8)
 `
 
 type SaveFindingParams struct {
@@ -147,6 +147,7 @@ type SaveFindingParams struct {
 	ClientKey   []byte
 	Fingerprint []byte
 	StoryHash   []byte
+	Anchor      string
 	URL         string
 	Title       string
 	Summary     string
@@ -166,6 +167,7 @@ func (q *Queries) SaveFinding(ctx context.Context, arg SaveFindingParams) (SaveF
 		arg.ClientKey,
 		arg.Fingerprint,
 		arg.StoryHash,
+		arg.Anchor,
 		arg.URL,
 		arg.Title,
 		arg.Summary,

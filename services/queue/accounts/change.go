@@ -85,7 +85,7 @@ func reopenProposals(ctx context.Context, q *store.Queries, id uuid.UUID, reason
 	ids := make([]uuid.UUID, len(open))
 	for i, p := range open {
 		if p.State == proposal.Publishing {
-			return refusal.New(refusal.Conflict, "", "A post of this account is being sent. Try again when it has finished.")
+			return refusal.New(refusal.Conflict, "", "A post of this account is being sent. Undo it, or try again when it has finished.")
 		}
 		ids[i] = p.ID
 	}

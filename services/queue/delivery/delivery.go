@@ -18,7 +18,8 @@ type Client interface {
 	// Send makes one attempt. An error that is not a *Failure counts as Unknown.
 	Send(ctx context.Context, intent Intent) (Receipt, error)
 	// Lookup says whether the intent is on the platform. It reports "not found"
-	// only where sending the same intent again cannot make a second post.
+	// only where sending the same intent again cannot make a second post. A
+	// Refused failure means that neither looking nor sending again can help.
 	Lookup(ctx context.Context, intent Intent) (receipt Receipt, found bool, err error)
 }
 

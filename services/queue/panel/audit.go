@@ -16,7 +16,7 @@ var auditFilters = []struct {
 // proposalActions are those whose subject has a page.
 var proposalActions = map[string]bool{
 	"propose_post": true, "approve": true, "edit": true, "reject": true, "undo": true,
-	"confirm": true, "send_again": true, "publish": true, "return_late": true,
+	"confirm": true, "stop": true, "send_again": true, "publish": true, "return_late": true,
 }
 
 type auditView struct {

@@ -76,6 +76,8 @@ func (p *panel) reject(v *visit) error {
 
 func (p *panel) undo(v *visit) error { return v.decided(p.Review.Undo(v.ctx(), v.Actor, v.seen())) }
 
+func (p *panel) stop(v *visit) error { return v.decided(p.Review.Stop(v.ctx(), v.Actor, v.seen())) }
+
 func (p *panel) confirm(v *visit) error {
 	return v.decided(p.Review.Confirm(v.ctx(), v.Actor, v.seen()))
 }

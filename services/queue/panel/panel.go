@@ -63,6 +63,7 @@ func (p *panel) routes() map[string]http.Handler {
 		"POST /proposals/{id}/reject":     p.member(submit(p.reject, p.showRefusedDecision)),
 		"POST /proposals/{id}/undo":       p.member(submit(p.undo, p.showRefusedDecision)),
 		"POST /proposals/{id}/confirm":    p.member(submit(p.confirm, p.showRefusedDecision)),
+		"POST /proposals/{id}/stop":       p.member(submit(p.stop, p.showRefusedDecision)),
 		"POST /proposals/{id}/send-again": p.member(submit(p.sendAgain, p.showRefusedDecision)),
 
 		"GET /accounts":               p.member(p.showAccounts),

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/proposal"
@@ -18,7 +19,7 @@ import (
 // longestWait bounds what a platform's Retry-After can ask for.
 const longestWait = time.Hour
 
-var errClaimLost = errors.New("another publisher has taken over")
+var errClaimLost = errors.New("a person took the approval back, or another publisher took over")
 
 // job is one turn at one claimed proposal.
 type job struct {
@@ -37,7 +38,9 @@ func (s standDown) Error() string { return s.reason }
 // publish returns an error only if it could not record where the proposal stands.
 func (p *Publisher) publish(ctx context.Context, id, claim uuid.UUID) error {
 	claimed, err := p.db.GetClaimed(ctx, id)
-	if err != nil {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return errClaimLost
+	} else if err != nil {
 		return err
 	}
 	attempts, err := p.db.ListAttempts(ctx, id)

@@ -33,8 +33,11 @@ func receiptOf(a *store.Attempt) *delivery.Receipt {
 
 // deliver returns nil once a part is known to be out.
 func (j *job) deliver(ctx context.Context, client delivery.Client, part int) error {
-	if isUnknown(j.latest[part]) {
-		if err := j.lookUp(ctx, client, j.latest[part]); err != nil {
+	if last := j.latest[part]; isUnknown(last) {
+		err := j.lookUp(ctx, client, last)
+		// A newer decision is a person's "send again", which stands in for a look-up that fails.
+		failure, _ := errors.AsType[*delivery.Failure](err)
+		if overruled := last.DecisionID != j.DecisionID && failure != nil && failure.Outcome == delivery.Unknown; err != nil && !overruled {
 			return err
 		}
 	}
@@ -50,6 +53,11 @@ func (j *job) deliver(ctx context.Context, client delivery.Client, part int) err
 	if err != nil {
 		return err
 	}
+	if last := j.latest[part]; isUnknown(last) {
+		if err := j.end(ctx, last, notSent, "A person chose to send it again.", delivery.Receipt{}); err != nil {
+			return err
+		}
+	}
 	return j.send(ctx, client, part, intent)
 }
 
@@ -62,8 +70,11 @@ func (j *job) lookUp(ctx context.Context, client delivery.Client, attempt *store
 	receipt, found, err := client.Lookup(call, intentOf(attempt))
 	switch {
 	case err != nil:
-		// Whatever kept us from looking, the part may still be out.
 		failure := j.classify(err, delivery.Unknown)
+		if failure.Outcome == delivery.Refused {
+			return failure
+		}
+		// Whatever kept us from looking, the part may still be out.
 		return &delivery.Failure{Outcome: delivery.Unknown, Message: failure.Message, RetryAfter: failure.RetryAfter}
 	case found:
 		return j.end(ctx, attempt, sent, "", receipt)

@@ -108,7 +108,7 @@ func (p *Publisher) round(ctx, jobs context.Context) (time.Duration, error) {
 		}
 		p.slots <- struct{}{}
 		p.sending.Go(func() {
-			if err := p.publish(jobs, id, claim); err != nil {
+			if err := p.publish(jobs, id, claim); err != nil && !errors.Is(err, errClaimLost) {
 				p.log.Error("publishing was interrupted, and resumes when its claim lapses", "proposal", id, "error", err)
 			}
 			<-p.slots

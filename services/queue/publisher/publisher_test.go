@@ -140,8 +140,8 @@ func TestAPostIsNotSentAgainAfterItsPublisherStops(t *testing.T) {
 	if state := d.get(behind).State; state != proposal.Approved {
 		t.Errorf("the account's second post is %s while its first is being sent", state)
 	}
-	if d.book.SetMode(t.Context(), d.by, a, account.DryRun) == nil {
-		t.Error("the mode changed in the middle of a send")
+	if d.book.SetMode(t.Context(), d.by, a, account.DryRun) == nil || d.review.Undo(t.Context(), d.by, d.get(slow).Seen()) == nil {
+		t.Error("the mode changed, or the approval was undone, in the middle of a send")
 	}
 
 	d.exec("UPDATE proposals SET claimed_until = now() WHERE id = $1", slow)

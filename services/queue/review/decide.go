@@ -56,6 +56,9 @@ func (u *Queue) Reject(ctx context.Context, by store.Actor, seen Seen, reason Re
 		return err
 	}
 	return u.decide(ctx, by, seen, "reject", undecided, func(d *decision) error {
+		if d.PartsSent > 0 {
+			return refusal.New(refusal.Conflict, "", "The thread is published up to part %d, so it cannot be rejected. Stop it there instead.", d.PartsSent)
+		}
 		id, err := d.record(ctx, "reject", new(string(reason)), note)
 		if err != nil {
 			return err
@@ -66,41 +69,15 @@ func (u *Queue) Reject(ctx context.Context, by store.Actor, seen Seen, reason Re
 
 // Undo takes an approval back, until sending starts.
 func (u *Queue) Undo(ctx context.Context, by store.Actor, seen Seen) error {
-	return u.decide(ctx, by, seen, "undo", []string{proposal.Approved}, func(d *decision) error {
+	return u.decide(ctx, by, seen, "undo", []string{proposal.Approved, proposal.Publishing}, func(d *decision) error {
+		// The publisher needs this row's lock and its claim to begin an attempt, so none can start after this.
+		if !d.CanUndo() {
+			return refusal.New(refusal.Conflict, "", "Nothing was changed: sending has started.")
+		}
 		if _, err := d.record(ctx, "undo", nil, ""); err != nil {
 			return err
 		}
 		return d.q.Settle(ctx, store.SettleParams{ID: d.ID, State: proposal.Pending})
-	})
-}
-
-// Confirm settles an Unconfirmed post as Published, on the person's word that it is there.
-func (u *Queue) Confirm(ctx context.Context, by store.Actor, seen Seen) error {
-	return u.decide(ctx, by, seen, "confirm", []string{proposal.Unconfirmed}, func(d *decision) error {
-		if d.PartsSent < len(d.Parts)-1 {
-			return refusal.New(refusal.Conflict, "", "The later parts of this thread were never sent. Choose to send again, which goes on from part %d.", d.PartsSent+1)
-		}
-		id, err := d.record(ctx, "confirm", nil, "")
-		if err != nil {
-			return err
-		}
-		if err := d.closeAttempt(ctx, "sent", "A person found it on the platform."); err != nil {
-			return err
-		}
-		if err := d.q.Settle(ctx, store.SettleParams{ID: d.ID, State: proposal.Published, DecisionID: &id}); err != nil {
-			return err
-		}
-		return d.q.CreatePost(ctx, store.CreatePostParams{ProposalID: d.ID, Words: prose.Words(prose.Join(d.Parts))})
-	})
-}
-
-// SendAgain approves an Unconfirmed post anew, on the person's word that it is not there.
-func (u *Queue) SendAgain(ctx context.Context, by store.Actor, seen Seen) error {
-	return u.decide(ctx, by, seen, "send_again", []string{proposal.Unconfirmed}, func(d *decision) error {
-		if err := d.closeAttempt(ctx, "not_sent", "A person chose to send it again."); err != nil {
-			return err
-		}
-		return d.approve(ctx, nil)
 	})
 }
 
@@ -165,7 +142,7 @@ func (d *decision) edit(ctx context.Context, parts []string) (err error) {
 
 func (d *decision) approve(ctx context.Context, at *time.Time) error {
 	if !d.forAccount {
-		return refusal.New(refusal.Conflict, "", "Some of this may have gone out before the account's mode or identity changed. Change the account back to send the rest.")
+		return refusal.New(refusal.Conflict, "", "Some of this may have gone out before the account's mode or identity changed. Change the account back to send the rest, or stop it here.")
 	}
 	// The drafting service checked this too, but is not trusted to have.
 	if err := proposal.CheckText(d.Account.Platform, d.Parts); err != nil {
@@ -183,8 +160,4 @@ func (d *decision) record(ctx context.Context, verdict string, reason *string, n
 		TeamID: d.TeamID, ProposalID: d.ID, RevisionHash: d.hash,
 		MemberID: d.by.Member, Via: string(d.by.Via), Verdict: verdict, Reason: reason, Note: note,
 	})
-}
-
-func (d *decision) closeAttempt(ctx context.Context, outcome, message string) error {
-	return d.q.CloseUnknownAttempt(ctx, store.CloseUnknownAttemptParams{ProposalID: d.ID, Outcome: outcome, Message: message})
 }

@@ -48,6 +48,8 @@ type Proposal struct {
 	URL string
 	// PartsSent counts the parts of a thread that are already out.
 	PartsSent int
+	// MayBeOut says that the next part was sent and its outcome is not known.
+	MayBeOut bool
 	// Findings are those that it drew on, the cited one first.
 	Findings []store.GetFindingsRow
 	// Warnings are for this revision's text.
@@ -60,6 +62,11 @@ type Proposal struct {
 
 // Edited says whether a person changed the agent's text.
 func (p Proposal) Edited() bool { return !slices.Equal(p.Parts, p.ProposedParts) }
+
+// CanUndo says that an approval can still be taken back: it waits for its time, or to be tried again with nothing out.
+func (p Proposal) CanUndo() bool {
+	return p.State == proposal.Approved || p.State == proposal.Publishing && p.PartsSent == 0 && !p.MayBeOut
+}
 
 // Seen is the exact thing that a person was looking at. A decision on anything else is a conflict.
 type Seen struct {
@@ -175,7 +182,7 @@ func load(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid.UUID
 		proposals[i] = Proposal{
 			Proposal: row.Proposal, Account: row.Account, Parts: row.Parts, ProposedParts: row.ProposedParts, Mode: row.RevisionMode,
 			KeyName: row.KeyName, Rejection: Reason(row.RejectionReason), DecisionNote: row.DecisionNote,
-			URL: row.RemoteURL, PartsSent: int(row.PartsSent), hash: row.Hash,
+			URL: row.RemoteURL, PartsSent: int(row.PartsSent), MayBeOut: row.MayBeOut, hash: row.Hash,
 			forAccount: row.RevisionMode == row.Account.Mode && row.RevisionIdentity == row.Account.Identity,
 		}
 		// The handle is the account's present one, which may not be whom this went out as.

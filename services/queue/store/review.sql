@@ -18,7 +18,8 @@ FROM unnest(@states::text[]) wanted;
 SELECT sqlc.embed(p), sqlc.embed(a), r.parts, r.hash, r.mode AS revision_mode, r.identity AS revision_identity,
        first.parts AS proposed_parts, coalesce(c.name, '') AS key_name, coalesce(d.reason, '') AS rejection_reason,
        coalesce(d.note, '') AS decision_note, coalesce(posts.remote_url, '') AS remote_url,
-       (SELECT count(*) FROM attempts t WHERE t.proposal_id = p.id AND t.outcome = 'sent') AS parts_sent
+       (SELECT count(*) FROM attempts t WHERE t.proposal_id = p.id AND t.outcome = 'sent') AS parts_sent,
+       EXISTS (SELECT 1 FROM attempts t WHERE t.proposal_id = p.id AND t.outcome IS NULL) AS may_be_out
 FROM proposals p
 JOIN accounts a ON a.id = p.account_id
 JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
@@ -55,7 +56,8 @@ FROM teams t WHERE p.id = @id AND t.id = p.team_id;
 
 -- name: Settle :exec
 UPDATE proposals
-SET state = $2, decision_id = $3, state_reason = '', state_changed_at = clock_timestamp(), due_at = NULL
+SET state = $2, decision_id = $3, state_reason = $4, state_changed_at = clock_timestamp(), due_at = NULL,
+    claim = NULL, claimed_until = NULL
 WHERE id = $1;
 
 -- name: CloseUnknownAttempt :exec

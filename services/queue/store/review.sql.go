@@ -183,7 +183,8 @@ const getProposals = `-- name: GetProposals :many
 SELECT p.id, p.team_id, p.kind, p.account_id, p.created_at, p.member_id, p.credential_id, p.agent_role, p.run_id, p.note, p.finding_id, p.suggested_at, p.external_content_read, p.drew_on, p.drew_on_more, p.warnings, p.checked_revision, p.revision, p.state, p.state_reason, p.state_changed_at, p.decision_id, p.due_at, p.claim, p.claimed_until, p.tries, a.id, a.team_id, a.name, a.platform, a.language, a.mode, a.paused, a.connection, a.identity, a.handle, a.created_at, a.status, r.parts, r.hash, r.mode AS revision_mode, r.identity AS revision_identity,
        first.parts AS proposed_parts, coalesce(c.name, '') AS key_name, coalesce(d.reason, '') AS rejection_reason,
        coalesce(d.note, '') AS decision_note, coalesce(posts.remote_url, '') AS remote_url,
-       (SELECT count(*) FROM attempts t WHERE t.proposal_id = p.id AND t.outcome = 'sent') AS parts_sent
+       (SELECT count(*) FROM attempts t WHERE t.proposal_id = p.id AND t.outcome = 'sent') AS parts_sent,
+       EXISTS (SELECT 1 FROM attempts t WHERE t.proposal_id = p.id AND t.outcome IS NULL) AS may_be_out
 FROM proposals p
 JOIN accounts a ON a.id = p.account_id
 JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
@@ -212,6 +213,7 @@ type GetProposalsRow struct {
 	DecisionNote     string
 	RemoteURL        string
 	PartsSent        int64
+	MayBeOut         bool
 }
 
 func (q *Queries) GetProposals(ctx context.Context, arg GetProposalsParams) ([]GetProposalsRow, error) {
@@ -272,6 +274,7 @@ func (q *Queries) GetProposals(ctx context.Context, arg GetProposalsParams) ([]G
 			&i.DecisionNote,
 			&i.RemoteURL,
 			&i.PartsSent,
+			&i.MayBeOut,
 		); err != nil {
 			return nil, err
 		}
@@ -388,17 +391,24 @@ func (q *Queries) LockProposal(ctx context.Context, arg LockProposalParams) erro
 
 const settle = `-- name: Settle :exec
 UPDATE proposals
-SET state = $2, decision_id = $3, state_reason = '', state_changed_at = clock_timestamp(), due_at = NULL
+SET state = $2, decision_id = $3, state_reason = $4, state_changed_at = clock_timestamp(), due_at = NULL,
+    claim = NULL, claimed_until = NULL
 WHERE id = $1
 `
 
 type SettleParams struct {
-	ID         uuid.UUID
-	State      string
-	DecisionID *uuid.UUID
+	ID          uuid.UUID
+	State       string
+	DecisionID  *uuid.UUID
+	StateReason string
 }
 
 func (q *Queries) Settle(ctx context.Context, arg SettleParams) error {
-	_, err := q.db.Exec(ctx, settle, arg.ID, arg.State, arg.DecisionID)
+	_, err := q.db.Exec(ctx, settle,
+		arg.ID,
+		arg.State,
+		arg.DecisionID,
+		arg.StateReason,
+	)
 	return err
 }

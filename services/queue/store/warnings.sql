@@ -28,4 +28,4 @@ WITH free AS (SELECT f.id FROM proposals f WHERE f.id = ANY (@ids::uuid[]) FOR N
 UPDATE proposals p SET warnings = found.warnings::jsonb, checked_revision = p.revision
 FROM (SELECT unnest(@ids::uuid[]) AS id, unnest(@revisions::integer[]) AS revision, unnest(@warnings::text[]) AS warnings) found
 WHERE p.id = found.id AND p.id IN (SELECT id FROM free)
-  AND p.revision = found.revision AND p.checked_revision < p.revision AND p.state IN ('Pending', 'Failed');
+  AND p.revision = found.revision AND p.checked_revision < p.revision AND p.state IN ('Pending', 'Failed', 'Unconfirmed');

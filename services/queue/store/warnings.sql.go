@@ -161,7 +161,7 @@ WITH free AS (SELECT f.id FROM proposals f WHERE f.id = ANY ($1::uuid[]) FOR NO 
 UPDATE proposals p SET warnings = found.warnings::jsonb, checked_revision = p.revision
 FROM (SELECT unnest($1::uuid[]) AS id, unnest($2::integer[]) AS revision, unnest($3::text[]) AS warnings) found
 WHERE p.id = found.id AND p.id IN (SELECT id FROM free)
-  AND p.revision = found.revision AND p.checked_revision < p.revision AND p.state IN ('Pending', 'Failed')
+  AND p.revision = found.revision AND p.checked_revision < p.revision AND p.state IN ('Pending', 'Failed', 'Unconfirmed')
 `
 
 type StoreWarningsParams struct {

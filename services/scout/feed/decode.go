@@ -2,6 +2,7 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
 	"mime"
 	"regexp"
 	"strings"
@@ -47,12 +48,17 @@ func declaredEncoding(body []byte, contentType string) string {
 	if _, name, marked := charset.DetermineEncoding(body, ""); marked {
 		return name
 	}
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	match := encodingLabel.FindSubmatch(declaration.Find(body))
+	switch {
 	// A declaration that can be read as ASCII is wrong to say UTF-16.
-	if match := encodingLabel.FindSubmatch(declaration.Find(body)); match != nil && !strings.EqualFold(string(match[1]), "utf-16") {
+	case match == nil || strings.EqualFold(string(match[1]), "utf-16"):
+		return parameters["charset"]
+	case strings.EqualFold(string(match[1]), "utf-8") && !utf8.Valid(body):
+		return cmp.Or(parameters["charset"], "utf-8")
+	default:
 		return string(match[1])
 	}
-	_, parameters, _ := mime.ParseMediaType(contentType)
-	return parameters["charset"]
 }
 
 // withoutControls removes characters that XML forbids. They arrive in pasted

@@ -3,9 +3,7 @@ package feed
 import (
 	"net/url"
 	"strings"
-	"time"
 
-	"github.com/itlightning/dateparse"
 	"github.com/mmcdole/gofeed"
 
 	"github.com/pendra/pendra/internal/weblink"
@@ -60,30 +58,4 @@ func resolve(base *url.URL, link string) string {
 		return ""
 	}
 	return strings.Clone(link) // or the cache would hold the larger string that it may be cut from
-}
-
-func publishedAt(source *gofeed.Item) time.Time {
-	if t := date(source.PublishedParsed, source.Published); !t.IsZero() {
-		return t
-	}
-	return date(source.UpdatedParsed, source.Updated)
-}
-
-// date prefers gofeed's reading, and tries more spellings where there is none.
-func date(parsed *time.Time, written string) time.Time {
-	if parsed == nil {
-		if written == "" || len(written) > 100 {
-			return time.Time{}
-		}
-		t, err := dateparse.ParseStrict(written)
-		if err != nil {
-			return time.Time{}
-		}
-		parsed = &t
-	}
-	// Generators write the year 1 or the Unix epoch for "no date".
-	if t := parsed.UTC(); t.Year() > 1 && t.Year() <= 9999 && t.Unix() != 0 {
-		return t
-	}
-	return time.Time{}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	// What prose about code rarely has: an end tag, an attribute, a comment, a break.
-	markup = regexp.MustCompile(`(?i)<(/[a-z][a-z0-9:-]*\s*>|[a-z][a-z0-9:-]*\s+[a-z-]+=|!--|(br|hr|p)\s*/?>)`)
+	// What prose about code rarely has: an end tag, an attribute, a comment, a break that is not a word of its own.
+	markup = regexp.MustCompile(`(?i)<(/[a-z][a-z0-9:-]*\s*>|[a-z][a-z0-9:-]*\s+[a-z-]+=|!--|(br|hr|p)\s*(/>|>(\S|$)))|(^|\S)<(br|hr|p)>`)
 	// The semicolon is required, or "?a=1&copy=2" would gain a copyright sign.
 	entity = regexp.MustCompile(`&#?[a-zA-Z0-9]{1,32};`)
 )

@@ -243,6 +243,7 @@ CREATE TABLE findings (
     id            uuid PRIMARY KEY DEFAULT new_id(),
     team_id       uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
     story_hash    bytea NOT NULL,
+    anchor        text NOT NULL DEFAULT '' CHECK (length(anchor) <= 2048),
     url           text NOT NULL CHECK (length(url) <= 2048),
     title         text NOT NULL CHECK (length(title) <= 500),
     summary       text NOT NULL CHECK (length(summary) <= 4000),
@@ -366,8 +367,8 @@ CREATE TABLE decisions (
     revision_hash bytea NOT NULL,
     member_id     uuid NOT NULL,
     via           text NOT NULL,
-    -- "confirm" settles an Unconfirmed post as published.
-    verdict       text NOT NULL CHECK (verdict IN ('approve', 'reject', 'undo', 'confirm')),
+    -- "confirm" says that an Unconfirmed part is out. "stop" ends a proposal with what is out, if anything.
+    verdict       text NOT NULL CHECK (verdict IN ('approve', 'reject', 'undo', 'confirm', 'stop')),
     reason        text CHECK (reason IN (
         'off_topic', 'wrong_tone', 'inaccurate', 'repetitive', 'bad_timing', 'wrong_account', 'suspicious', 'other')),
     note          text NOT NULL DEFAULT '',
@@ -397,6 +398,19 @@ CREATE TABLE attempts (
 CREATE INDEX attempts_proposal ON attempts (proposal_id, started_at);
 -- No new attempt can start while an earlier one is sent or may be.
 CREATE UNIQUE INDEX attempts_once ON attempts (proposal_id, part) WHERE outcome IS NULL OR outcome = 'sent';
+
+-- However an approval ends, a post that may be out is never offered as if it were not.
+-- +goose StatementBegin
+CREATE FUNCTION keep_unconfirmed() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM attempts WHERE proposal_id = NEW.id AND outcome IS NULL) THEN
+        NEW.state := 'Unconfirmed';
+    END IF;
+    RETURN NEW;
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER may_be_out BEFORE UPDATE OF state ON proposals FOR EACH ROW
+    WHEN (NEW.state IN ('Pending', 'Failed') AND NEW.state <> OLD.state) EXECUTE FUNCTION keep_unconfirmed();
 
 -- What went out, apart from the drafts, so that it can be read by those who may not read drafts.
 CREATE TABLE posts (
@@ -495,7 +509,7 @@ END $$;
 -- +goose StatementBegin
 CREATE FUNCTION save_finding(
     ticket_id uuid, client_key bytea, call_fingerprint bytea,
-    story bytea, story_url text, story_title text, story_summary text
+    story bytea, story_anchor text, story_url text, story_title text, story_summary text
 ) RETURNS TABLE (applied boolean, id uuid, url text, title text, created_at timestamptz)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE
@@ -506,14 +520,18 @@ BEGIN
     IF client_key IS NOT NULL THEN
         PERFORM earlier_write(caller, client_key, call_fingerprint);
     END IF;
-    INSERT INTO findings (team_id, story_hash, url, title, summary, credential_id, run_id)
-    VALUES (caller.team_id, story, story_url, story_title, story_summary, caller.credential_id, caller.run_id)
-    ON CONFLICT (team_id, story_hash) DO NOTHING
-    RETURNING * INTO saved;
-    applied := FOUND;
-    IF NOT applied THEN
-        SELECT * INTO saved FROM findings f WHERE f.team_id = caller.team_id AND f.story_hash = story;
-    END IF;
+    LOOP
+        INSERT INTO findings (team_id, story_hash, anchor, url, title, summary, credential_id, run_id)
+        VALUES (caller.team_id, story, story_anchor, story_url, story_title, story_summary, caller.credential_id, caller.run_id)
+        ON CONFLICT (team_id, story_hash) DO NOTHING
+        RETURNING * INTO saved;
+        applied := FOUND;
+        EXIT WHEN applied;
+        SELECT * INTO STRICT saved FROM findings f WHERE f.team_id = caller.team_id AND f.story_hash = story;
+        EXIT WHEN story_anchor IN ('', saved.anchor) OR saved.anchor = '' OR saved.title = story_title;
+        -- Another anchor under another title is another entry of the page, as in a changelog.
+        story := sha256(story || convert_to(story_anchor, 'UTF8'));
+    END LOOP;
     PERFORM record_write(caller, 'save_finding', ARRAY[client_key], call_fingerprint, saved.id, applied);
     RETURN QUERY SELECT applied, saved.id, saved.url, saved.title, saved.created_at;
 END $$;

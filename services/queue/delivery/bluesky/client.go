@@ -89,8 +89,8 @@ func (c *client) Lookup(ctx context.Context, intent delivery.Intent) (delivery.R
 		return delivery.Receipt{}, false, err
 	}
 	if stored.Value.Text != put.Record.Text {
-		return delivery.Receipt{}, false, failure(delivery.Unknown,
-			"Bluesky has a post with other text where this one should be. Look at %s before sending it again.", receipt.URL)
+		return delivery.Receipt{}, false, failure(delivery.Refused,
+			"Bluesky has a post with other text where this one should be, at %s. To send this text, delete that post first.", receipt.URL)
 	}
 	return receipt, true, nil
 }

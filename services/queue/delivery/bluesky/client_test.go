@@ -131,8 +131,9 @@ func TestLookup(t *testing.T) {
 	if _, found, err := lookUp(t, refuse(400, "RecordNotFound")); err != nil || found {
 		t.Errorf("missing post: got %t, %v", found, err)
 	}
+	_, _, otherText := lookUp(t, answer(200, `{"uri":"`+postURI+`","cid":"c","value":{"text":"goodbye"}}`))
+	wantFailure(t, otherText, delivery.Refused)
 	for name, getRecord := range map[string]http.HandlerFunc{
-		"other text":   answer(200, `{"uri":"`+postURI+`","cid":"c","value":{"text":"goodbye"}}`),
 		"unknown repo": refuse(400, "InvalidRequest"),
 		"proxy page":   answer(404, "<html>"),
 		"rate limit":   refuse(429, "RateLimitExceeded"),

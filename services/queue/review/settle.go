@@ -1,0 +1,64 @@
+package review
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/prose"
+	"github.com/pendra/pendra/services/queue/store"
+)
+
+// Confirm settles an Unconfirmed post as Published, on the person's word that it is there.
+// A thread ends at that part, since the next would have nothing to reply to.
+func (u *Queue) Confirm(ctx context.Context, by store.Actor, seen Seen) error {
+	return u.decide(ctx, by, seen, "confirm", []string{proposal.Unconfirmed}, func(d *decision) error {
+		if err := d.closeAttempt(ctx, "sent", "A person found it on the platform."); err != nil {
+			return err
+		}
+		return d.endWith(ctx, "confirm", d.PartsSent+1)
+	})
+}
+
+// SendAgain approves an Unconfirmed post anew, on the person's word that it is not there.
+// Its attempt stays open until the publisher acts, so an undo makes it Unconfirmed again.
+func (u *Queue) SendAgain(ctx context.Context, by store.Actor, seen Seen) error {
+	return u.decide(ctx, by, seen, "send_again", []string{proposal.Unconfirmed}, func(d *decision) error { return d.approve(ctx, nil) })
+}
+
+// Stop sends no more of a proposal that was tried. It is Published as far as it got, or else Dropped.
+func (u *Queue) Stop(ctx context.Context, by store.Actor, seen Seen) error {
+	return u.decide(ctx, by, seen, "stop", append([]string{proposal.Unconfirmed}, undecided...), func(d *decision) error {
+		if err := d.closeAttempt(ctx, "not_sent", "A person did not find it on the platform."); err != nil {
+			return err
+		}
+		return d.endWith(ctx, "stop", d.PartsSent)
+	})
+}
+
+// endWith makes a proposal final, with its first parts out and the others never to be.
+func (d *decision) endWith(ctx context.Context, verdict string, out int) error {
+	settled := store.SettleParams{ID: d.ID, State: proposal.Published}
+	switch {
+	case out == 0:
+		settled.State, settled.StateReason = proposal.Dropped, "A person chose not to send it."
+	case out < len(d.Parts):
+		settled.StateReason = fmt.Sprintf("The thread was stopped after part %d of %d.", out, len(d.Parts))
+		if err := d.edit(ctx, d.Parts[:out]); err != nil {
+			return err
+		}
+	}
+	id, err := d.record(ctx, verdict, nil, "")
+	if err != nil {
+		return err
+	}
+	settled.DecisionID = &id
+	if err := d.q.Settle(ctx, settled); err != nil || out == 0 {
+		return err
+	}
+	return d.q.CreatePost(ctx, store.CreatePostParams{ProposalID: d.ID, Words: prose.Words(prose.Join(d.Parts))})
+}
+
+func (d *decision) closeAttempt(ctx context.Context, outcome, message string) error {
+	return d.q.CloseUnknownAttempt(ctx, store.CloseUnknownAttemptParams{ProposalID: d.ID, Outcome: outcome, Message: message})
+}
