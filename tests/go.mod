@@ -71,3 +71,5 @@ require (
 )
 
 replace github.com/pendra/pendra => ../
+
+ignore ./peers/node

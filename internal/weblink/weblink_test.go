@@ -6,7 +6,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/pendra/pendra/internal/seeded"
 )
+
+func TestMain(m *testing.M) { seeded.Main(m) }
 
 func TestNormalize(t *testing.T) {
 	for raw, want := range map[string]string{

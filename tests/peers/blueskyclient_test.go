@@ -58,7 +58,7 @@ func TestBlueskyClient(t *testing.T) {
 			t.Errorf("lookup of the same text gave %+v, %t, %v", looked, found, err)
 		}
 		_, _, err = author.Lookup(t.Context(), author.prepare(t, delivery.Part{Text: "other", Key: intent.Key}))
-		wantBlueskyFailure(t, err, delivery.Unknown)
+		wantBlueskyFailure(t, err, delivery.Refused)
 		author.wantPosts(t, blueskyPost{receipt.ID, receipt.Version, blueskyRecord{Text: "first"}})
 	})
 

@@ -1,25 +1,17 @@
 package bluesky
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/pendra/pendra/internal/seeded"
 )
 
-// TestMain fixes the seed, so that every run is the same unless -rapid.seed is given.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { seeded.Main(m) }
 
 func TestFacets(t *testing.T) {
 	for text, want := range map[string][]Facet{

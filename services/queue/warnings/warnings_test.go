@@ -9,7 +9,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/pendra/pendra/internal/seeded"
 )
+
+func TestMain(m *testing.M) { seeded.Main(m) }
 
 func only(kind Kind, all []Warning) []Warning {
 	var some []Warning

@@ -7,7 +7,11 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/pendra/pendra/internal/seeded"
 )
+
+func TestMain(m *testing.M) { seeded.Main(m) }
 
 type converter func(string, int) (string, bool)
 
