@@ -151,7 +151,11 @@ func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settin
 	}
 	if link := first.GetLink(); link != nil {
 		fmt.Fprintf(out, "Next:\n  1. Set your password at this link, which works once:\n\n     %s\n\n", link.GetUrl())
-		fmt.Fprint(out, "  2. In the panel, add sources and interests, then make keys for your agent.\n     For something to review at once, run `pendra demo` in another terminal.\n\n")
+		fmt.Fprint(out, "  2. In the panel, add sources and interests, then make keys for your agent.\n")
+		if !u.Demo {
+			fmt.Fprintf(out, "     For something to review at once, run `%s demo` in another terminal.\n", os.Args[0])
+		}
+		fmt.Fprintln(out)
 	}
 	return nil
 }
