@@ -48,8 +48,8 @@ func (c *keyCreate) Run(ctx context.Context, admin instance.Admin, out io.Writer
 		return err
 	}
 	key := created.GetKey()
-	roles, scouts := role.Names(key.GetRoles()), slices.Contains(key.GetRoles(), role.Scout)
-	if scouts && len(roles) > 1 {
+	roles := role.Names(key.GetRoles())
+	if role.MixesScout(key.GetRoles()) {
 		fmt.Fprintln(os.Stderr, "This key can both read the internet and act in other roles. Keep Scout in a separate agent session.")
 	}
 	if c.JSON {
@@ -57,7 +57,7 @@ func (c *keyCreate) Run(ctx context.Context, admin instance.Admin, out io.Writer
 	}
 	fmt.Fprintf(out, "The key for %s. It is shown only this once:\n\n  export %s=%s\n\nA .mcp.json that uses it:\n\n%s\n",
 		strings.Join(roles, ", "), created.GetVariable(), created.GetSecret(), created.GetClientConfig())
-	if !scouts {
+	if !slices.Contains(key.GetRoles(), role.Scout) {
 		fmt.Fprintln(out, "\nScout, which reads the internet, gets a key of its own with --role scout.")
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package paging gives every list tool the same limit, cursor and total.
+// Package paging gives every list, in a tool or on a web page, the same limit, cursor and total.
 package paging
 
 import (
@@ -38,23 +38,29 @@ type Request interface {
 type Page struct {
 	Limit int
 	After Position
-	// First says that the request had no cursor.
+	// First says that the page begins at the top of the list.
 	First bool
 
 	list string
 }
 
-// Read gives the page that a request asks for. Without a cursor it begins at start.
+// Browse gives the page that a link leads to. Without a good cursor it begins at start.
+func Browse(list, cursor string, start Position, limit int) Page {
+	after, ok := decode(list, cursor)
+	if !ok {
+		after = start
+	}
+	return Page{Limit: limit, After: after, First: !ok, list: list}
+}
+
+// Read gives the page that a request asks for. Without a cursor it begins at start, and a bad one is refused.
 func Read(request Request, start Position) (Page, error) {
-	page := Page{Limit: defaultLimit, After: start, First: request.GetCursor() == "", list: string(proto.MessageName(request))}
+	limit := defaultLimit
 	if limited, ok := request.(interface{ GetLimit() int32 }); ok && limited.GetLimit() > 0 {
-		page.Limit = int(limited.GetLimit())
+		limit = int(limited.GetLimit())
 	}
-	if page.First {
-		return page, nil
-	}
-	var ok bool
-	if page.After, ok = Decode(page.list, request.GetCursor()); !ok {
+	page := Browse(string(proto.MessageName(request)), request.GetCursor(), start, limit)
+	if page.First && request.GetCursor() != "" {
 		return Page{}, refusal.New(refusal.InvalidParameter, "cursor",
 			"cursor must be a nextCursor that this tool gave, unchanged. Leave it out to start from the top.")
 	}
@@ -65,7 +71,7 @@ func Read(request Request, start Position) (Page, error) {
 func (p Page) RowLimit() int32 { return int32(p.Limit) + 1 }
 
 // Cursor gives the nextCursor of a page that ends at a position.
-func (p Page) Cursor(end Position) *string { return new(Encode(p.list, end)) }
+func (p Page) Cursor(end Position) *string { return new(encode(p.list, end)) }
 
 // Cut keeps a page's worth of the rows that follow its start, and gives nextCursor if some are left.
 func Cut[Row any](p Page, rows []Row, position func(Row) Position) ([]Row, *string) {
@@ -73,6 +79,15 @@ func Cut[Row any](p Page, rows []Row, position func(Row) Position) ([]Row, *stri
 		return rows, nil
 	}
 	return rows[:p.Limit], p.Cursor(position(rows[p.Limit-1]))
+}
+
+// CutForLink is Cut for a web page, where an empty cursor says that no page follows.
+func CutForLink[Row any](p Page, rows []Row, position func(Row) Position) ([]Row, string) {
+	rows, next := Cut(p, rows, position)
+	if next == nil {
+		return rows, ""
+	}
+	return rows, *next
 }
 
 // Slice is Cut for a list that is in memory whole.
@@ -101,9 +116,9 @@ func Cap(count int) (total int32, capped *bool) {
 
 const positionBytes = 8 + 8 + len(uuid.UUID{})
 
-// Encode writes a position in a named list. The checksum catches a cursor that
+// encode writes a position in a named list. The checksum catches a cursor that
 // was mistyped or belongs to another list; a cursor is no secret.
-func Encode(list string, at Position) string {
+func encode(list string, at Position) string {
 	raw := binary.BigEndian.AppendUint64(nil, uint64(at.Time.UnixMicro()))
 	raw = binary.BigEndian.AppendUint64(raw, uint64(at.Number))
 	raw = append(raw, at.ID[:]...)
@@ -111,8 +126,8 @@ func Encode(list string, at Position) string {
 	return base64.RawURLEncoding.EncodeToString(raw)
 }
 
-// Decode is the inverse of Encode.
-func Decode(list, cursor string) (Position, bool) {
+// decode is the inverse of encode.
+func decode(list, cursor string) (Position, bool) {
 	raw, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err != nil || len(raw) < positionBytes {
 		return Position{}, false
@@ -122,5 +137,5 @@ func Decode(list, cursor string) (Position, bool) {
 		Number: int64(binary.BigEndian.Uint64(raw[8:])),
 		ID:     uuid.UUID(raw[16:positionBytes]),
 	}
-	return at, Encode(list, at) == cursor
+	return at, encode(list, at) == cursor
 }

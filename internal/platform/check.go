@@ -17,8 +17,6 @@ type Violation struct {
 	Message string
 }
 
-func (v *Violation) Error() string { return v.Message }
-
 // Check returns the first reason why the platform would refuse a post made of
 // these parts, or nil if it would take it.
 func (r Rules) Check(parts []string) *Violation {

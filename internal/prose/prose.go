@@ -25,6 +25,11 @@ func TidyAll(parts []string) []string {
 	return tidy
 }
 
+// Storable drops from outside text what PostgreSQL would refuse.
+func Storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
+}
+
 // Join gives a thread as one text.
 func Join(parts []string) string { return strings.Join(parts, "\n\n") }
 
@@ -61,7 +66,7 @@ var plainLetters = strings.NewReplacer("ı", "i", "ß", "ss", "ø", "o", "ł", "
 
 // Fold drops letter case and accents, so that "ÇAY", "çay" and "cay" are equal.
 func Fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if IsASCII(text) {
 		return strings.ToLower(text)
 	}
 	return plainLetters.Replace(strings.Map(func(r rune) rune {
@@ -86,10 +91,10 @@ func Words(text string) []string {
 	}
 	for _, r := range Fold(text) {
 		switch {
-		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+		case IsUnspaced(r):
 			flush()
 			words = append(words, string(r))
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r):
+		case IsWordPart(r):
 			word = append(word, r)
 		default:
 			flush()

@@ -2,6 +2,7 @@
 package role
 
 import (
+	"slices"
 	"strings"
 
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
@@ -29,6 +30,9 @@ func All() []Role { return []Role{Scout, Curator, Writer, Responder, Analyst, Op
 
 // AllButScout lists the roles that never read the internet over MCP.
 func AllButScout() []Role { return All()[1:] }
+
+// MixesScout says that the roles can both read the internet and act in another way.
+func MixesScout(roles []Role) bool { return len(roles) > 1 && slices.Contains(roles, Scout) }
 
 // Name is how a role is written in headers, messages and the database.
 func Name(r Role) string { return names[r] }

@@ -43,8 +43,8 @@ func (s *Shared) scopeOf(ctx context.Context, named string) (scope, error) {
 	return nil, refusal.New(code, "account", "This connection has no account %q. Its accounts are: %s.", named, visible.listing(func(a Account) string { return a.Platform }))
 }
 
-// OneAccount gives the account that the caller named, whatever its status, or else
-// the only Active one. It never guesses among several.
+// OneAccount gives the account that the caller named or is limited to, whatever its status,
+// or else the only Active one. It never guesses among several.
 func (s *Shared) OneAccount(ctx context.Context, named string) (Account, error) {
 	candidates, err := s.scopeOf(ctx, named)
 	if err != nil {

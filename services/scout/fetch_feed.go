@@ -72,7 +72,7 @@ type sourceRead struct {
 	err    error
 }
 
-// readSource asks the server for a first page. Later pages go on in the copy that the first one saw.
+// readSource asks the server for a first page. Later pages go on in the latest copy, while that is recent.
 func (s *scout) readSource(ctx context.Context, source *pendrav1.ApprovedSource, page paging.Page) sourceRead {
 	read := s.feeds.Recall
 	if page.First {

@@ -42,21 +42,14 @@ func NewLog(db *store.DB) *Log { return &Log{db} }
 
 // Page gives entries, newest first, and the next page's cursor if there is one.
 func (l *Log) Page(ctx context.Context, team uuid.UUID, filter Filter, cursor string) (entries []Entry, next string, err error) {
-	const list = "audit"
-	before, ok := paging.Decode(list, cursor)
-	if !ok {
-		before = paging.Newest
-	}
+	page := paging.Browse("audit", cursor, paging.Newest, pageSize)
 	if filter != Calls && filter != Refusals && filter != Changes {
 		filter = ""
 	}
 	entries, err = l.db.ListAudit(ctx, store.ListAuditParams{
-		TeamID: team, Filter: string(filter), BeforeTime: before.Time, BeforeID: before.Number, RowLimit: pageSize + 1,
+		TeamID: team, Filter: string(filter), BeforeTime: page.After.Time, BeforeID: page.After.Number, RowLimit: page.RowLimit(),
 	})
-	if len(entries) > pageSize {
-		entries = entries[:pageSize]
-		next = paging.Encode(list, paging.Position{Time: entries[pageSize-1].At, Number: entries[pageSize-1].ID})
-	}
+	entries, next = paging.CutForLink(page, entries, func(e Entry) paging.Position { return paging.Position{Time: e.At, Number: e.ID} })
 	return entries, next, err
 }
 

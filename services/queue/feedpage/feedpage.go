@@ -112,21 +112,13 @@ func (s *site) postsBefore(ctx context.Context, by author, before paging.Positio
 }
 
 func (s *site) showPosts(w http.ResponseWriter, r *http.Request, by author) error {
-	before, isLaterPage := paging.Decode(cursorList, r.URL.Query().Get("before"))
-	if !isLaterPage {
-		before = paging.Newest
-	}
-	posts, err := s.postsBefore(r.Context(), by, before, pageSize+1)
+	page := paging.Browse(cursorList, r.URL.Query().Get("before"), paging.Newest, pageSize)
+	posts, err := s.postsBefore(r.Context(), by, page.After, page.RowLimit())
 	if err != nil {
 		return err
 	}
-	older := ""
-	if len(posts) > pageSize {
-		posts = posts[:pageSize]
-		last := posts[pageSize-1]
-		older = paging.Encode(cursorList, paging.Position{Time: last.PublishedAt, ID: last.ProposalID})
-	}
-	return render(w, r, postsPage(by, posts, isLaterPage, older))
+	posts, older := paging.CutForLink(page, posts, func(p post) paging.Position { return paging.Position{Time: p.PublishedAt, ID: p.ProposalID} })
+	return render(w, r, postsPage(by, posts, !page.First, older))
 }
 
 func (s *site) showPost(w http.ResponseWriter, r *http.Request, by author) error {

@@ -40,9 +40,6 @@ type Key struct {
 	Secret string
 }
 
-// MixesScout says that the key can both read the internet and act in another role.
-func (k Key) MixesScout() bool { return len(k.Roles) > 1 && slices.Contains(k.Roles, role.Scout) }
-
 // Request asks for a key.
 type Request struct {
 	Name string

@@ -269,7 +269,7 @@ func cautions(p review.Proposal) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.Account.Status != account.Active && (isUndecided(p) || p.State == proposal.Approved) {
+		if p.Account.Status != account.Active && (p.IsUndecided() || p.State == proposal.Approved) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p class=\"warning caution\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

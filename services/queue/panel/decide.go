@@ -6,16 +6,11 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/services/queue/review"
 )
 
 func proposalPath(id uuid.UUID) string { return "/proposals/" + id.String() }
-
-func isUndecided(p review.Proposal) bool {
-	return p.State == proposal.Pending || p.State == proposal.Failed
-}
 
 func (p *panel) showProposal(v *visit) error {
 	found, err := p.Review.Get(v.ctx(), v.Team, v.id())

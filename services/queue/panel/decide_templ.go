@@ -42,7 +42,7 @@ func actions(v *visit, p review.Proposal, next string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var2 = []any{"actions", templ.KV("pinned", isUndecided(p))}
+			var templ_7745c5c3_Var2 = []any{"actions", templ.KV("pinned", p.IsUndecided())}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var2...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -29,7 +29,7 @@ func (p *panel) showEditor(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if !isUndecided(found) {
+	if !found.IsUndecided() {
 		return v.show(proposalPage(v, found))
 	}
 	view := editorView{Proposal: found, draft: found.Parts}

@@ -42,7 +42,7 @@ func (p *panel) createCustomKey(v *visit) error {
 	if len(request.Roles) == 0 {
 		return refusal.New(refusal.InvalidParameter, "role", "Choose at least one role.")
 	}
-	if (keys.Key{Roles: request.Roles}).MixesScout() && v.posted("mixScout") == "" {
+	if role.MixesScout(request.Roles) && v.posted("mixScout") == "" {
 		return refusal.New(refusal.InvalidParameter, "mixScout",
 			"With Scout and another role on one key, a page that Scout reads could steer that role. Use two keys, or tick the box to allow it.")
 	}

@@ -474,7 +474,7 @@ func keyName(key keys.Key) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if key.MixesScout() {
+		if role.MixesScout(key.Roles) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "<span class=\"badge caution\">Mixes Scout with other roles</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

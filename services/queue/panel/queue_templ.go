@@ -585,7 +585,7 @@ func proposalPage(v *visit, p review.Proposal) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !isUndecided(p) {
+			if !p.IsUndecided() {
 				templ_7745c5c3_Err = unsavedText(v).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

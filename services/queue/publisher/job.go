@@ -122,7 +122,7 @@ func (j *job) partsSent() (sent int) {
 
 // hold keeps the claim for a while, after which any publisher may take the proposal.
 func (j *job) hold(ctx context.Context, wait time.Duration, reason string) error {
-	held, err := j.db.ExtendClaim(ctx, store.ExtendClaimParams{ID: j.ID, Claim: j.claim, LeaseSeconds: wait.Seconds(), Reason: storable(reason)})
+	held, err := j.db.ExtendClaim(ctx, store.ExtendClaimParams{ID: j.ID, Claim: j.claim, LeaseSeconds: wait.Seconds(), Reason: prose.Storable(reason)})
 	if err == nil && held == 0 {
 		return errClaimLost
 	}
@@ -130,7 +130,7 @@ func (j *job) hold(ctx context.Context, wait time.Duration, reason string) error
 }
 
 func (j *job) release(ctx context.Context, state, reason string) error {
-	reason = storable(reason)
+	reason = prose.Storable(reason)
 	return j.db.Change(ctx, func(q *store.Queries) error {
 		held, err := q.ReleaseClaim(ctx, store.ReleaseClaimParams{ID: j.ID, Claim: j.claim, State: state, Reason: reason})
 		if err != nil {

@@ -3,12 +3,12 @@ package publisher
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/services/queue/delivery"
 	"github.com/pendra/pendra/services/queue/store"
 )
@@ -142,8 +142,8 @@ func (j *job) send(ctx context.Context, client delivery.Client, part int, intent
 
 func (j *job) end(ctx context.Context, attempt *store.Attempt, outcome, message string, receipt delivery.Receipt) (err error) {
 	*attempt, err = j.db.EndAttempt(ctx, store.EndAttemptParams{
-		ID: attempt.ID, Outcome: outcome, Message: storable(message),
-		RemoteID: storable(receipt.ID), RemoteURL: storable(receipt.URL), RemoteVersion: storable(receipt.Version),
+		ID: attempt.ID, Outcome: outcome, Message: prose.Storable(message),
+		RemoteID: prose.Storable(receipt.ID), RemoteURL: prose.Storable(receipt.URL), RemoteVersion: prose.Storable(receipt.Version),
 	})
 	return err
 }
@@ -155,9 +155,4 @@ func (j *job) classify(err error, assumed delivery.Outcome) *delivery.Failure {
 	}
 	j.log.Error("platform client failed", "proposal", j.ID, "error", err)
 	return &delivery.Failure{Outcome: assumed, Message: "Something went wrong while sending. The cause is in the server's log."}
-}
-
-// storable drops from a platform's words what PostgreSQL would refuse.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -25,17 +26,19 @@ const (
 // checker works out warnings here, in queue-svc, so that a drafting service cannot leave them off.
 type checker struct {
 	q *store.Queries
-	// hosts holds each team's sources' hosts once they have been read.
-	hosts map[uuid.UUID][]string
+	// hosts gives the hosts of the team's sources, read when first needed.
+	hosts func() ([]string, error)
 }
 
-func newChecker(q *store.Queries) *checker { return &checker{q, map[uuid.UUID][]string{}} }
+func newChecker(ctx context.Context, q *store.Queries, team uuid.UUID) *checker {
+	return &checker{q, sync.OnceValues(func() ([]string, error) { return sourceHosts(ctx, q, team) })}
+}
 
 func (p Proposal) isChecked() bool { return p.CheckedRevision >= p.Revision }
 
 // check sets the warnings of a proposal whose present revision has none stored.
 func (c *checker) check(ctx context.Context, p *Proposal) error {
-	hosts, err := c.hostsOf(ctx, p.TeamID)
+	hosts, err := c.hosts()
 	if err != nil {
 		return err
 	}
@@ -76,18 +79,14 @@ func (c *checker) likelyCopies(ctx context.Context, p Proposal) (earlier []warni
 	return earlier, err
 }
 
-func (c *checker) hostsOf(ctx context.Context, team uuid.UUID) ([]string, error) {
-	if hosts, ok := c.hosts[team]; ok {
-		return hosts, nil
-	}
-	sources, err := c.q.ListSourceURLs(ctx, team)
+func sourceHosts(ctx context.Context, q *store.Queries, team uuid.UUID) ([]string, error) {
+	sources, err := q.ListSourceURLs(ctx, team)
 	var hosts []string
 	for _, source := range sources {
 		if parsed, err := url.Parse(source); err == nil {
 			hosts = append(hosts, parsed.Hostname())
 		}
 	}
-	c.hosts[team] = hosts
 	return hosts, err
 }
 

@@ -67,7 +67,7 @@ func (u *Queue) Reject(ctx context.Context, by store.Actor, seen Seen, reason Re
 	})
 }
 
-// Undo takes an approval back, until sending starts.
+// Undo takes an approval back, while nothing is out or may be.
 func (u *Queue) Undo(ctx context.Context, by store.Actor, seen Seen) error {
 	return u.decide(ctx, by, seen, "undo", []string{proposal.Approved, proposal.Publishing}, func(d *decision) error {
 		// The publisher needs this row's lock and its claim to begin an attempt, so none can start after this.
@@ -134,7 +134,7 @@ func (d *decision) edit(ctx context.Context, parts []string) (err error) {
 		return err
 	}
 	d.Parts, d.Revision = parts, d.Revision+1
-	if err := newChecker(d.q).check(ctx, &d.Proposal); err != nil {
+	if err := newChecker(ctx, d.q, d.TeamID).check(ctx, &d.Proposal); err != nil {
 		return err
 	}
 	return storeWarnings(ctx, d.q, d.Proposal)

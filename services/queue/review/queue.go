@@ -63,6 +63,9 @@ type Proposal struct {
 // Edited says whether a person changed the agent's text.
 func (p Proposal) Edited() bool { return !slices.Equal(p.Parts, p.ProposedParts) }
 
+// IsUndecided says that it waits for a person to approve, edit or reject it.
+func (p Proposal) IsUndecided() bool { return slices.Contains(undecided, p.State) }
+
 // CanUndo says that an approval can still be taken back: it waits for its time, or to be tried again with nothing out.
 func (p Proposal) CanUndo() bool {
 	return p.State == proposal.Approved || p.State == proposal.Publishing && p.PartsSent == 0 && !p.MayBeOut
@@ -92,33 +95,26 @@ type Page struct {
 
 // InState lists the proposals in one state, oldest first. A cursor that is not one starts at the top.
 func (u *Queue) InState(ctx context.Context, team uuid.UUID, state, cursor string) (Page, error) {
-	after, ok := paging.Decode(state, cursor)
-	if !ok {
-		after = paging.Position{}
-	}
+	page := paging.Browse(state, cursor, paging.Position{}, pageSize)
 	rows, err := u.db.ListOpenProposalIDs(ctx, store.ListOpenProposalIDsParams{
-		TeamID: team, State: state, AfterTime: after.Time, AfterID: after.ID, RowLimit: pageSize + 1,
+		TeamID: team, State: state, AfterTime: page.After.Time, AfterID: page.After.ID, RowLimit: page.RowLimit(),
 	})
 	if err != nil {
 		return Page{}, err
 	}
-	return loadPage(ctx, u.db.Queries, team, state, rows)
+	return loadPage(ctx, u.db.Queries, team, page, rows)
 }
 
 // History lists the proposals in a final state, latest first.
 func (u *Queue) History(ctx context.Context, team uuid.UUID, cursor string) (Page, error) {
-	const list = "history"
-	before, ok := paging.Decode(list, cursor)
-	if !ok {
-		before = paging.Newest
-	}
+	page := paging.Browse("history", cursor, paging.Newest, pageSize)
 	rows, err := u.db.ListSettledProposalIDs(ctx, store.ListSettledProposalIDsParams{
-		TeamID: team, BeforeTime: before.Time, BeforeID: before.ID, RowLimit: pageSize + 1,
+		TeamID: team, BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
 	})
 	if err != nil {
 		return Page{}, err
 	}
-	return loadPage(ctx, u.db.Queries, team, list, rows)
+	return loadPage(ctx, u.db.Queries, team, page, rows)
 }
 
 // Counts gives the number of proposals in each state that is not final. Each stops at 1,001.
@@ -139,18 +135,16 @@ type listed = struct {
 	Position time.Time
 }
 
-func loadPage[Row ~listed](ctx context.Context, q *store.Queries, team uuid.UUID, list string, rows []Row) (page Page, err error) {
-	if len(rows) > pageSize {
-		rows = rows[:pageSize]
-		last := listed(rows[pageSize-1])
-		page.Next = paging.Encode(list, paging.Position{Time: last.Position, ID: last.ID})
-	}
+func loadPage[Row ~listed](ctx context.Context, q *store.Queries, team uuid.UUID, page paging.Page, rows []Row) (Page, error) {
+	rows, next := paging.CutForLink(page, rows, func(row Row) paging.Position {
+		return paging.Position{Time: listed(row).Position, ID: listed(row).ID}
+	})
 	ids := make([]uuid.UUID, len(rows))
 	for i, row := range rows {
 		ids[i] = listed(row).ID
 	}
-	page.Proposals, err = load(ctx, q, team, ids)
-	return page, err
+	proposals, err := load(ctx, q, team, ids)
+	return Page{proposals, next}, err
 }
 
 func loadOne(ctx context.Context, q *store.Queries, team, id uuid.UUID) (Proposal, error) {
@@ -177,7 +171,7 @@ func load(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid.UUID
 	if err != nil {
 		return nil, err
 	}
-	proposals, checking := make([]Proposal, len(rows)), newChecker(q)
+	proposals, checking := make([]Proposal, len(rows)), newChecker(ctx, q, team)
 	for i, row := range rows {
 		proposals[i] = Proposal{
 			Proposal: row.Proposal, Account: row.Account, Parts: row.Parts, ProposedParts: row.ProposedParts, Mode: row.RevisionMode,

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -46,7 +45,7 @@ func (w *Wheel) AddSources(ctx context.Context, by store.Actor, feeds ...opml.Fe
 		if err != nil {
 			return 0, refusal.New(refusal.InvalidParameter, "url", "That cannot be a source: %v.", err)
 		}
-		title, _ := prose.Shorten(strings.ToValidUTF8(strings.ReplaceAll(feed.Title, "\x00", ""), ""), maxTitleLength)
+		title, _ := prose.Shorten(prose.Storable(feed.Title), maxTitleLength)
 		rows.Urls, rows.Titles = append(rows.Urls, address), append(rows.Titles, title)
 	}
 	err = w.db.Change(ctx, func(q *store.Queries) error {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pendra/pendra/internal/platform/link"
+	"github.com/pendra/pendra/internal/prose"
 )
 
 // foundLink is the most that any platform would link. Most stop at an odd character, but Bluesky goes on to the next
@@ -127,7 +128,7 @@ func beforeProse(text string) string {
 	before, after := text[:tail+start], text[tail+start:]
 	first, _ := utf8.DecodeRuneInString(after)
 	// After a slash or the like, only punctuation or a Japanese particle is more likely prose than path.
-	continues := strings.TrimRight(before, "/?=&") != before && isWordPart(first) && !unicode.Is(unicode.Hiragana, first)
+	continues := strings.TrimRight(before, "/?=&") != before && prose.IsWordPart(first) && !unicode.Is(unicode.Hiragana, first)
 	inHost := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "//")
 	if before == "" || continues || inHost || strings.ContainsFunc(after, func(r rune) bool { return unicode.IsLetter(r) && !touchesLinks(r) }) {
 		return text

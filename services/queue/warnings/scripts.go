@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/pendra/pendra/internal/prose"
 )
 
 // latinTwins maps the letters that pass for plain Latin ones. Host names are in lower case by now.
@@ -35,7 +36,7 @@ var writtenTogether = [][]string{
 
 // disguise says whether a host's own letters mislead, and what they read as if that is plain Latin.
 func disguise(host string) (readsAs string, found bool) {
-	if isASCII(host) {
+	if prose.IsASCII(host) {
 		return "", false
 	}
 	labels := strings.Split(host, ".")
@@ -43,14 +44,14 @@ func disguise(host string) (readsAs string, found bool) {
 	found = slices.ContainsFunc(labels, func(label string) bool {
 		return passesForLatin(label, tld) || slices.ContainsFunc(strings.Split(label, "-"), mixesScripts)
 	})
-	if latin := readAsLatin(host); found && isASCII(latin) {
+	if latin := readAsLatin(host); found && prose.IsASCII(latin) {
 		return latin, true
 	}
 	return "", found
 }
 
 func passesForLatin(label, tld string) bool {
-	if isASCII(label) || !isASCII(readAsLatin(label)) || !isASCII(tld) {
+	if prose.IsASCII(label) || !prose.IsASCII(readAsLatin(label)) || !prose.IsASCII(tld) {
 		return false
 	}
 	scripts := scriptsOf(label)
@@ -88,8 +89,4 @@ func readAsLatin(text string) string {
 		}
 		return r
 	}, text)
-}
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -105,7 +105,7 @@ var sameShapes = strings.NewReplacer("0", "o", "1", "l", "rn", "m", "vv", "w")
 
 // shape is equal for names that look the same at a glance.
 func shape(name string) string {
-	if !isASCII(name) {
+	if !prose.IsASCII(name) {
 		name = prose.Fold(readAsLatin(name))
 	}
 	return sameShapes.Replace(name)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/pendra/pendra/internal/prose"
 )
 
 const (
@@ -50,7 +52,7 @@ func belongs(before string, r rune, after string) bool {
 		return isPictograph(previous) || next == keycap && strings.ContainsRune("0123456789#*", previous)
 	case joiner, nonJoiner:
 		// Persian also puts its endings on foreign words.
-		return unicode.In(previous, joiningScripts...) || isWordPart(previous) && unicode.Is(unicode.Arabic, next) ||
+		return unicode.In(previous, joiningScripts...) || prose.IsWordPart(previous) && unicode.Is(unicode.Arabic, next) ||
 			r == joiner && isPictograph(previous) && isPictograph(next)
 	case leftToRightMark, rightToLeftMark, arabicMark:
 		return unicode.In(previous, rightToLeftScripts...) || unicode.In(next, rightToLeftScripts...)

@@ -58,7 +58,8 @@ func (c *client) putRecord(ctx context.Context, s session, request json.RawMessa
 }
 
 // Lookup asks the account's own server, since Bluesky's index lags behind it.
-// Its failures are all Unknown: they say nothing of what became of the post.
+// A failure to ask is Unknown, as it says nothing of what became of the post.
+// Other text under the post's key is Refused.
 func (c *client) Lookup(ctx context.Context, intent delivery.Intent) (delivery.Receipt, bool, error) {
 	put, err := decodeIntent(intent)
 	if err != nil {
