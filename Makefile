@@ -33,7 +33,7 @@ test-contract: build
 test-browser: build tests/browser/node/node_modules/.installed
 	SHOTS="$(abspath $(SHOTS))" $(GO_TEST) -tags browser -timeout 20m ./tests/browser
 
-# Needs Node 22.19 or later, Chromium and ../shared/testdata.
+# Needs Node 26, Chromium and ../shared/testdata.
 test-peers: build tests/peers/node/node_modules/.installed
 	$(GO_TEST) -tags peers ./tests/peers
 
@@ -45,11 +45,11 @@ test-shared: build
 test-mail: build
 	$(GO_TEST) -tags mail $(if $(BENCH),-run '^$$' -bench . -benchtime 5x -v,-run 'Dovecot|Samples') ./tests/mail
 
-# Needs Node 22.23 or later, git, Hugo, Jekyll, and Debian's WordPress with PHP and MariaDB.
+# Needs Node 26, git, Hugo, Jekyll, and Debian's WordPress with PHP and MariaDB.
 test-sites: build tests/sites/node/node_modules/.installed
 	$(GO_TEST) -tags sites ./tests/sites ./tests/wordpress
 
-# Needs Node 24 and Chromium.
+# Needs Node 26 and Chromium.
 test-clients: build tests/clients/node/node_modules/.installed
 	$(GO_TEST) -tags clients ./tests/clients
 
@@ -104,8 +104,13 @@ generate: .tools/generators
 check-generated: generate
 	@test -z "$$(git status --porcelain)" || { git status --short; echo "Generated code is stale: run make generate and commit."; exit 1; }
 
-# Needs buf 1.66 and golangci-lint 2.12.
-lint: .tools/generators
+# Built here, since it reads no newer Go than the one that built it.
+.tools/bin/golangci-lint: Makefile
+	GOBIN=$(CURDIR)/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
+	touch $@
+
+# Needs buf 1.66.
+lint: .tools/generators .tools/bin/golangci-lint
 	buf lint
 	buf breaking proto --against tests/versions/released/tools.binpb
 	go vet -tags $(ALL_TAGS) $(BOTH_MODULES)

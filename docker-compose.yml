@@ -164,7 +164,7 @@ services:
       context: .
       dockerfile: deploy/Dockerfile
       args:
-        GO_IMAGE: ${PENDRA_GO_IMAGE:-golang:1.26}
+        GO_IMAGE: ${PENDRA_GO_IMAGE:-golang:1.27}
     command: [init, --secrets-only]
     network_mode: none
     volumes:

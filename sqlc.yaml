@@ -2,8 +2,8 @@ version: "2"
 overrides:
   go:
     overrides:
-      - { db_type: uuid, go_type: github.com/google/uuid.UUID }
-      - { db_type: uuid, nullable: true, go_type: { import: github.com/google/uuid, type: UUID, pointer: true } }
+      - { db_type: uuid, go_type: { import: uuid, type: UUID } }
+      - { db_type: uuid, nullable: true, go_type: { import: uuid, type: UUID, pointer: true } }
       - { db_type: tsquery, go_type: string }
       - { db_type: tsquery, nullable: true, go_type: { type: string, pointer: true } }
       - { db_type: timestamptz, go_type: time.Time }

@@ -1,5 +1,5 @@
 # The one image of every Pendra container. Its context is the repository's root.
-ARG GO_IMAGE=golang:1.26
+ARG GO_IMAGE=golang:1.27
 
 FROM ${GO_IMAGE} AS build
 WORKDIR /src

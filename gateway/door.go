@@ -3,14 +3,15 @@ package gateway
 import (
 	"context"
 	"crypto/ed25519"
+	"crypto/sha256"
 	"errors"
 	"net/http"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/singleflight"
@@ -50,7 +51,8 @@ func (g grant) context() uuid.UUID {
 	if g.credential.RunID != nil {
 		return *g.credential.RunID
 	}
-	return uuid.NewSHA1(g.credential.ID, append(g.lock[:], role.Name(g.role)...))
+	sum := sha256.Sum256(slices.Concat(g.credential.ID[:], g.lock[:], []byte(role.Name(g.role))))
+	return uuid.UUID(sum[:16])
 }
 
 // connection is a grant with its ticket. It is never changed once made.
@@ -189,7 +191,7 @@ func pickAccount(usable []store.ListAccountNamesRow, header string) (uuid.UUID, 
 		}
 		names = append(names, a.Name)
 	}
-	return uuid.Nil, refusal.New(refusal.Forbidden, accountHeader, "This key has no account %.40q. Its accounts are: %s.", header, refusal.Listing(names))
+	return uuid.Nil(), refusal.New(refusal.Forbidden, accountHeader, "This key has no account %.40q. Its accounts are: %s.", header, refusal.Listing(names))
 }
 
 // issueTicket stores the ticket before signing it: the write functions read the caller from that row.
@@ -203,9 +205,13 @@ func (d *door) issueTicket(ctx context.Context, conn *connection) (err error) {
 	if err := d.db.CreateTicket(ctx, row); err != nil {
 		return err
 	}
+	accountIDs := make([]string, len(conn.accounts))
+	for i, id := range conn.accounts {
+		accountIDs[i] = id.String()
+	}
 	conn.ticket, err = ticket.Sign(d.key, &pendrav1.Ticket{
 		Id: row.ID.String(), TeamId: held.TeamID.String(), MemberId: held.MemberID.String(), Role: conn.role,
-		AllAccounts: conn.accounts == nil, AccountIds: uuid.UUIDs(conn.accounts).Strings(),
+		AllAccounts: conn.accounts == nil, AccountIds: accountIDs,
 		TimeZone: held.TimeZone, ExpiresAt: timestamppb.New(row.ExpiresAt),
 	})
 	return err

@@ -3,8 +3,8 @@ package gateway
 import (
 	"math"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 )

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/gateway/store"

@@ -2,8 +2,7 @@ package engagement
 
 import (
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 const (

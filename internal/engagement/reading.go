@@ -4,8 +4,7 @@ package engagement
 
 import (
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/say"
 )

@@ -6,8 +6,8 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pendra/pendra/internal/refusal"

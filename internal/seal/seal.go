@@ -7,8 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 // Purpose is what a sealed secret is for.

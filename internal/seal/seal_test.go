@@ -3,8 +3,7 @@ package seal
 import (
 	"errors"
 	"testing"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 func TestASecretOpensOnlyForItsKeyAndUse(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"google.golang.org/protobuf/proto"
 

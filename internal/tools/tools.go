@@ -4,8 +4,8 @@ package tools
 
 import (
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/pendra/pendra/internal/prose"

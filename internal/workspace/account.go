@@ -2,8 +2,7 @@ package workspace
 
 import (
 	"path"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/platform/catalogue"

@@ -3,8 +3,7 @@ package workspace
 import (
 	"cmp"
 	"path"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/role"

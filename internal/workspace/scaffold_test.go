@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"uuid"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/uuid"
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/platform/catalogue"

@@ -5,8 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"google.golang.org/protobuf/types/known/timestamppb"
 

@@ -2,8 +2,7 @@ package curator
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/internal/ticket"

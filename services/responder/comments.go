@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/comment"

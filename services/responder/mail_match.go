@@ -6,8 +6,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/prose"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -81,7 +81,7 @@ func aftermath(ctx context.Context) (context.Context, context.CancelFunc) {
 // scanMailbox reads one batch, unless the mailbox is held. Why it could not be read is stored, not returned.
 func (r *responder) scanMailbox(ctx context.Context, account uuid.UUID, onlyIfDue bool) (added int32, err error) {
 	lease, err := r.db.LeaseMailbox(ctx, store.LeaseMailboxParams{AccountID: account, OnlyIfDue: onlyIfDue})
-	if err != nil || lease == uuid.Nil {
+	if err != nil || lease == uuid.Nil() {
 		return 0, err
 	}
 	box, err := r.db.GetMailbox(ctx, account)

@@ -2,8 +2,7 @@ package responder
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/prose"

@@ -3,8 +3,7 @@ package scout
 import (
 	"context"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/prose"

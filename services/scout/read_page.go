@@ -2,8 +2,8 @@ package scout
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"crypto/sha256"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/prose"
@@ -50,4 +50,7 @@ func (s *scout) ReadPage(ctx context.Context, request *pendrav1.ReadPageRequest)
 	return response, nil
 }
 
-func digest(text string) uuid.UUID { return uuid.NewSHA1(uuid.Nil, []byte(text)) }
+func digest(text string) uuid.UUID {
+	sum := sha256.Sum256([]byte(text))
+	return uuid.UUID(sum[:16])
+}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/internal/paging"
@@ -133,7 +132,7 @@ func storiesSince(reads []sourceRead, since time.Time) []story {
 				}
 			}
 			found := story{item, read.source, paging.Position{
-				Time: item.PublishedAt.Truncate(time.Second), ID: uuid.NewSHA1(uuid.NameSpaceURL, []byte(key)), Number: since.Unix(),
+				Time: item.PublishedAt.Truncate(time.Second), ID: digest(key), Number: since.Unix(),
 			}}
 			if at, seen := known[key]; !seen {
 				known[key] = len(stories)

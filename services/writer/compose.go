@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/platform"

@@ -2,8 +2,7 @@ package writer
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/broker"
 	"github.com/pendra/pendra/internal/proposal"

@@ -5,8 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/tests/fakes"
 	"github.com/pendra/pendra/tests/fakes/telegram"
@@ -26,7 +25,7 @@ func channelDesk(t *testing.T) (d *desk, p *phone, channel fakes.Account, hook *
 // stir changes nothing, but has the watch and the senders look now, and not at their next sweep.
 func (d *desk) stir() {
 	d.t.Helper()
-	d.owner.Submit(d.t, "/notifications/members/"+uuid.NewString()+"/unpair", nil)
+	d.owner.Submit(d.t, "/notifications/members/"+uuid.New().String()+"/unpair", nil)
 }
 
 func TestFailedAndUnconfirmedPostsAreSettledInTheChat(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/pendra/pendra/services/queue/mailbox"

@@ -66,7 +66,7 @@ func startBluesky(t *testing.T) *blueskyServer {
 		t.Fatal(err)
 	}
 	if err := node.Start(); err != nil {
-		t.Fatalf("the Bluesky server needs Node 22.19 or newer on PATH: %v", err)
+		t.Fatalf("the Bluesky server needs Node 26 on PATH: %v", err)
 	}
 	t.Cleanup(func() {
 		stdin.Close()

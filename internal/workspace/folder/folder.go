@@ -11,8 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/internal/workspace"

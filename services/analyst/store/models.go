@@ -7,7 +7,7 @@ package store
 import (
 	"time"
 
-	"github.com/google/uuid"
+	"uuid"
 )
 
 type Reading struct {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/text/language"
 

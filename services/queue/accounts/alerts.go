@@ -3,8 +3,7 @@ package accounts
 import (
 	"context"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/queue/store"

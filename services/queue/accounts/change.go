@@ -3,8 +3,7 @@ package accounts
 import (
 	"context"
 	"strconv"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/proposal"

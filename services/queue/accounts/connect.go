@@ -6,8 +6,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/account"
@@ -83,9 +83,9 @@ func (b *Book) Connect(ctx context.Context, by store.Actor, id uuid.UUID, form F
 func (b *Book) Consented(ctx context.Context, by store.Actor, state, code, denial string) (uuid.UUID, error) {
 	row, err := b.DB.TakeConsent(ctx, store.TakeConsentParams{StateHash: token.Hash(state), MemberID: by.Member})
 	if errors.Is(err, pgx.ErrNoRows) {
-		return uuid.Nil, refusal.New(refusal.NotFound, "", "That sign-in was already used, or began over an hour ago. Start again from the account's page.")
+		return uuid.Nil(), refusal.New(refusal.NotFound, "", "That sign-in was already used, or began over an hour ago. Start again from the account's page.")
 	} else if err != nil {
-		return uuid.Nil, err
+		return uuid.Nil(), err
 	}
 	if code == "" {
 		return row.AccountID, refusal.New(refusal.UpstreamFailed, "", "The platform gave no consent, so nothing was changed. It said: %.300q.", denial)

@@ -2,8 +2,7 @@ package accounts
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/store"
 )

@@ -6,8 +6,7 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/comment"
@@ -61,11 +60,11 @@ func (a Alarm) key() string {
 // Path is the page of the panel on which it is mended.
 func (a Alarm) Path() string {
 	switch {
-	case a.ProposalID != uuid.Nil:
+	case a.ProposalID != uuid.Nil():
 		return "/proposals/" + a.ProposalID.String()
-	case a.CommentID != uuid.Nil:
+	case a.CommentID != uuid.Nil():
 		return "/comments/" + a.CommentID.String()
-	case a.AccountID != uuid.Nil:
+	case a.AccountID != uuid.Nil():
 		return "/accounts/" + a.AccountID.String()
 	default:
 		return "/"

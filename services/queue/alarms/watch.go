@@ -5,8 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/accounts"
 	"github.com/pendra/pendra/services/queue/changes"

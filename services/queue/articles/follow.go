@@ -3,8 +3,7 @@ package articles
 import (
 	"context"
 	"encoding/json"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/proposal"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/internal/proposal"

@@ -4,8 +4,7 @@ package audit
 import (
 	"context"
 	"fmt"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/refusal"
@@ -79,6 +78,6 @@ func (l *Log) SetRetention(ctx context.Context, by store.Actor, over typed.Versi
 		if err := q.PruneAuditLog(ctx); err != nil {
 			return err
 		}
-		return q.Audit(ctx, by, "set_audit_retention", uuid.Nil, fmt.Sprintf("%d days", days))
+		return q.Audit(ctx, by, "set_audit_retention", uuid.Nil(), fmt.Sprintf("%d days", days))
 	})
 }

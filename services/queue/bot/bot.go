@@ -12,8 +12,8 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/database"
@@ -106,7 +106,7 @@ func (b *Bots) Set(ctx context.Context, by store.Actor, typed string, takeOver b
 		if err := q.PutBot(ctx, store.PutBotParams{TeamID: by.Team, TelegramID: me.ID, Username: me.Username, SealedToken: sealed}); err != nil {
 			return err
 		}
-		return q.Audit(ctx, by, "set_telegram_bot", uuid.Nil, "@"+me.Username)
+		return q.Audit(ctx, by, "set_telegram_bot", uuid.Nil(), "@"+me.Username)
 	})
 	if database.Violates(err, "bots_one_team") {
 		return taken
@@ -148,7 +148,7 @@ func (b *Bots) Remove(ctx context.Context, by store.Actor) error {
 		if err != nil {
 			return unlessMissing(err)
 		}
-		return q.Audit(ctx, by, "remove_telegram_bot", uuid.Nil, "@"+username)
+		return q.Audit(ctx, by, "remove_telegram_bot", uuid.Nil(), "@"+username)
 	})
 }
 

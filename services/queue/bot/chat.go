@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/internal/say"

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"golang.org/x/time/rate"
 
 	"github.com/pendra/pendra/services/queue/bot/letter"

@@ -6,8 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/delivery/telegram/botapi"
 	"github.com/pendra/pendra/services/queue/review"
@@ -64,7 +63,7 @@ func readOrder(data string) order {
 		return order{}
 	}
 	id, err := compact.DecodeString(fields[1])
-	if err != nil || len(id) != len(uuid.Nil) {
+	if err != nil || len(id) != len(uuid.Nil()) {
 		return order{}
 	}
 	return order{verb(fields[0]), uuid.UUID(id), fields[2], fields[3]}

@@ -3,8 +3,7 @@ package comments
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/say"

@@ -3,8 +3,7 @@ package comments
 import (
 	"context"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/paging"
@@ -131,7 +130,7 @@ func (d *Desk) Reply(ctx context.Context, by store.Actor, id uuid.UUID, text str
 	err = d.DB.Change(ctx, func(q *store.Queries) error {
 		if opened, err = q.WriteReply(ctx, store.WriteReplyParams{Author: by.Member, CommentID: id, Text: reply.Parts[0]}); err != nil {
 			return err
-		} else if opened == uuid.Nil {
+		} else if opened == uuid.Nil() {
 			return refusal.New(refusal.Conflict, "", "This comment already has a reply, and gets only one.")
 		}
 		return q.Audit(ctx, by, "write", opened, a.Name)

@@ -8,8 +8,7 @@ import (
 	"context"
 	"slices"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/proposal"

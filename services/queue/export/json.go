@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"io"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/say"

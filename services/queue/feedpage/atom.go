@@ -51,7 +51,7 @@ func (s *site) showAtom(w http.ResponseWriter, r *http.Request, by author) error
 		return err
 	}
 	document := atomFeed{
-		Language: by.Language, ID: by.ID.URN(), Title: by.Name, Author: by.Name, Updated: by.CreatedAt.UTC(),
+		Language: by.Language, ID: "urn:uuid:" + by.ID.String(), Title: by.Name, Author: by.Name, Updated: by.CreatedAt.UTC(),
 		Links: []atomLink{
 			{Rel: "self", Type: "application/atom+xml", Href: s.panelURL + feed.AtomPath(by.ID)},
 			{Rel: "alternate", Type: "text/html", Href: s.panelURL + feed.Path(by.ID)},

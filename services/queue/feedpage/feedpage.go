@@ -15,9 +15,9 @@ import (
 	"log/slog"
 	"net/http"
 	"time"
+	"uuid"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/database"
@@ -113,7 +113,7 @@ func (s *site) findAuthor(r *http.Request) (author, error) {
 func pathID(r *http.Request, name string) uuid.UUID {
 	id, err := uuid.Parse(r.PathValue(name))
 	if err != nil {
-		return uuid.Nil
+		return uuid.Nil()
 	}
 	return id
 }

@@ -2,8 +2,7 @@ package figures
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/services/queue/store"

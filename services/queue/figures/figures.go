@@ -4,8 +4,7 @@ package figures
 import (
 	"context"
 	"log/slog"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/engagement"

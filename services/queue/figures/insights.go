@@ -3,8 +3,7 @@ package figures
 import (
 	"context"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/engagement"
 	"github.com/pendra/pendra/internal/say"
@@ -54,7 +53,7 @@ func (l *Ledger) Insights(ctx context.Context, team, account uuid.UUID, since ti
 func (l *Ledger) LatestMeasured(ctx context.Context, team uuid.UUID) (uuid.UUID, error) {
 	found, err := l.DB.FindLatestMeasuredAccount(ctx, team)
 	if len(found) == 0 {
-		return uuid.Nil, err
+		return uuid.Nil(), err
 	}
 	return found[0], err
 }

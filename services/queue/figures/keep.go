@@ -2,8 +2,7 @@ package figures
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/engagement"
 	"github.com/pendra/pendra/internal/platform"
@@ -23,7 +22,7 @@ func keep(ctx context.Context, q *store.Queries, a Account, r engagement.Reading
 		Impressions: r.Impressions, Likes: r.Likes, Replies: r.Replies, Reposts: r.Reposts,
 		Quotes: r.Quotes, Bookmarks: r.Bookmarks, Clicks: r.Clicks, Followers: r.Followers,
 	}
-	if r.ID != uuid.Nil {
+	if r.ID != uuid.Nil() {
 		row.ID = &r.ID
 	}
 	if r.Replies != nil {

@@ -4,8 +4,7 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/engagement"
 	"github.com/pendra/pendra/internal/say"

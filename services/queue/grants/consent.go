@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/zitadel/oidc/v3/pkg/oidc"
 	"github.com/zitadel/oidc/v3/pkg/op"
@@ -63,7 +63,7 @@ func create(ctx context.Context, q *store.Queries, by store.Actor, row store.Cre
 // Refuse gives the address that tells the client so.
 func (s *Server) Refuse(ctx context.Context, by store.Actor, r Request) (back string, err error) {
 	_, destination := PlaceOf(r.Redirect)
-	if err := s.DB.Audit(ctx, by, "refuse_app", uuid.Nil, r.Name+" ("+destination+")"); err != nil {
+	if err := s.DB.Audit(ctx, by, "refuse_app", uuid.Nil(), r.Name+" ("+destination+")"); err != nil {
 		return "", err
 	}
 	denied := oidc.ErrAccessDenied()

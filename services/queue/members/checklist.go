@@ -3,8 +3,7 @@ package members
 import (
 	"context"
 	"strconv"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/store"
 )
@@ -23,6 +22,6 @@ func (r *Roster) HideChecklist(ctx context.Context, by store.Actor, hidden bool)
 		if err := q.SetChecklistHidden(ctx, store.SetChecklistHiddenParams{ID: by.Team, ChecklistHidden: hidden}); err != nil {
 			return err
 		}
-		return q.Audit(ctx, by, "hide_checklist", uuid.Nil, strconv.FormatBool(hidden))
+		return q.Audit(ctx, by, "hide_checklist", uuid.Nil(), strconv.FormatBool(hidden))
 	})
 }

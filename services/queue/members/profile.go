@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/refusal"
@@ -87,6 +87,6 @@ func (r *Roster) RevokeOtherSignIns(ctx context.Context, of Member) error {
 		if err != nil {
 			return err
 		}
-		return q.Audit(ctx, of.Actor, "revoke_other_sign_ins", uuid.Nil, strconv.FormatInt(ended, 10))
+		return q.Audit(ctx, of.Actor, "revoke_other_sign_ins", uuid.Nil(), strconv.FormatInt(ended, 10))
 	})
 }

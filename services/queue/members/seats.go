@@ -3,8 +3,7 @@ package members
 import (
 	"context"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/services/queue/store"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/semaphore"
 
@@ -47,7 +47,7 @@ func (r *Roster) verify(ctx context.Context, given Attempt, wrong *refusal.Error
 	if ok, err := passwordMatches(ctx, turn, member.PasswordHash, given.Password); err != nil {
 		return err
 	} else if !ok {
-		if member.ID != uuid.Nil {
+		if member.ID != uuid.Nil() {
 			err = r.db.AppendAudit(ctx, store.AppendAuditParams{
 				TeamID: member.TeamID, Via: string(store.ViaPanel), MemberID: &member.ID, Action: "sign_in", Outcome: refusal.Name(wrong.Code),
 			})

@@ -2,8 +2,7 @@ package panel
 
 import (
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/proposal"

@@ -3,8 +3,7 @@ package panel
 import (
 	"cmp"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/refusal"

@@ -2,8 +2,7 @@ package panel
 
 import (
 	"cmp"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/accounts"
 )
@@ -29,7 +28,7 @@ func showConsent(v *visit) error {
 
 func (p *panel) finishConsent(v *visit) error {
 	id, err := p.Accounts.Consented(v.ctx(), v.Actor, v.posted("state"), v.posted("code"), v.posted("denial"))
-	if err == nil || id == uuid.Nil {
+	if err == nil || id == uuid.Nil() {
 		return v.finish(err, accountPath(id), accountConnected)
 	}
 	v.refuse(err)

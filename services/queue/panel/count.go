@@ -4,8 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/proposal"

@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"time"
+	"uuid"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"

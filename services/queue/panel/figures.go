@@ -3,8 +3,7 @@ package panel
 import (
 	"cmp"
 	"net/url"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/figures"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"uuid"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 
 	"github.com/pendra/pendra/services/queue/members"
 )

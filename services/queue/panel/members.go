@@ -1,7 +1,7 @@
 package panel
 
 import (
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/queue/members"

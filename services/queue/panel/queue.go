@@ -2,9 +2,9 @@ package panel
 
 import (
 	"slices"
+	"uuid"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 
 	"github.com/pendra/pendra/services/queue/review"
 	"github.com/pendra/pendra/services/queue/store"

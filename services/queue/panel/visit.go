@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"uuid"
 
 	"github.com/a-h/templ"
-	"github.com/google/uuid"
 
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/refusal"
@@ -68,7 +68,7 @@ func (v *visit) posted(name string) string { return v.r.PostForm.Get(name) }
 func (v *visit) id() uuid.UUID {
 	id, err := uuid.Parse(v.r.PathValue("id"))
 	if err != nil {
-		return uuid.Nil
+		return uuid.Nil()
 	}
 	return id
 }

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/refusal"
@@ -33,11 +32,11 @@ func shownField(a store.Account) string { return "shown-" + a.ID.String() }
 
 func shownAs(a store.Account) string { return string(typed.VersionOf(a.Mode, a.Identity)) }
 
-func (p *panel) showComposer(v *visit) error { return p.showComposerAfter(v, uuid.Nil) }
+func (p *panel) showComposer(v *visit) error { return p.showComposerAfter(v, uuid.Nil()) }
 
 func (p *panel) showComposerAfter(v *visit, earlier uuid.UUID) (err error) {
 	view := composerView{token: v.posted("form"), earlier: earlier}
-	if view.token == "" || earlier != uuid.Nil {
+	if view.token == "" || earlier != uuid.Nil() {
 		view.token = rand.Text()
 	}
 	view.form, view.draft, view.isNew = v.form(composerPath), v.typedDraft(), true

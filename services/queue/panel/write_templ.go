@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/account"
 )
@@ -48,7 +48,7 @@ func composerPage(v *visit, c composerView, canWrite bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if c.earlier != uuid.Nil {
+			if c.earlier != uuid.Nil() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"banner caution\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -13,8 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/proposal"

@@ -4,8 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/timezone"

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/prose"

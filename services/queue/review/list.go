@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/proposal"

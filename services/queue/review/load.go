@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"

@@ -3,8 +3,7 @@ package steering
 import (
 	"context"
 	"slices"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/internal/opml"

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"
@@ -74,7 +73,7 @@ func setInterests(ctx context.Context, q *store.Queries, by store.Actor, given I
 	if err := rebaseSuggestions(ctx, q, by.Team, proposal.Interests{Sectors: sectors, Topics: topics, Audience: audience, Avoid: avoid}); err != nil {
 		return err
 	}
-	return q.Audit(ctx, by, "set_interest_profile", uuid.Nil, "")
+	return q.Audit(ctx, by, "set_interest_profile", uuid.Nil(), "")
 }
 
 func entries(field, label, lines string) ([]string, error) {

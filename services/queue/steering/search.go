@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/refusal"
@@ -88,7 +88,7 @@ func (w *Wheel) SetSearch(ctx context.Context, by store.Actor, over typed.Versio
 		if err != nil {
 			return err
 		}
-		return q.Audit(ctx, by, "set_search_provider", uuid.Nil, given.Provider)
+		return q.Audit(ctx, by, "set_search_provider", uuid.Nil(), given.Provider)
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"google.golang.org/grpc"
 
@@ -79,7 +79,7 @@ func addSources(ctx context.Context, q *store.Queries, by store.Actor, feeds ...
 	if len(rows.Urls) == 1 {
 		detail = weblink.Host(rows.Urls[0]) // A private feed has a token in the rest.
 	}
-	return int(added), q.Audit(ctx, by, "add_sources", uuid.Nil, detail)
+	return int(added), q.Audit(ctx, by, "add_sources", uuid.Nil(), detail)
 }
 
 // RemoveSource withdraws a source's approval.

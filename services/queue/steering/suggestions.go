@@ -2,8 +2,7 @@ package steering
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/opml"
 	"github.com/pendra/pendra/internal/proposal"

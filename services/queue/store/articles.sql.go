@@ -9,10 +9,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/internal/site"
+	"uuid"
 )
 
 const endHeldPost = `-- name: EndHeldPost :execrows

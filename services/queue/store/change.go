@@ -3,8 +3,8 @@ package store
 
 import (
 	"context"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
@@ -49,7 +49,7 @@ func (q *Queries) Audit(ctx context.Context, by Actor, action string, subject uu
 }
 
 func orNull(id uuid.UUID) *uuid.UUID {
-	if id == uuid.Nil {
+	if id == uuid.Nil() {
 		return nil
 	}
 	return &id

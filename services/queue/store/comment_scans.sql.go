@@ -9,8 +9,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/say"
+	"uuid"
 )
 
 const beginCommentScan = `-- name: BeginCommentScan :one

@@ -9,9 +9,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/say"
+	"uuid"
 )
 
 const getRecords = `-- name: GetRecords :many

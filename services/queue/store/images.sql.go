@@ -8,7 +8,7 @@ package store
 import (
 	"context"
 
-	"github.com/google/uuid"
+	"uuid"
 )
 
 const getImage = `-- name: GetImage :one

@@ -7,10 +7,10 @@ package store
 import (
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/internal/site"
+	"uuid"
 )
 
 type Account struct {

@@ -9,10 +9,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/say"
+	"uuid"
 )
 
 const beginAttempt = `-- name: BeginAttempt :one

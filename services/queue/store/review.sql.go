@@ -9,9 +9,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/proposal"
+	"uuid"
 )
 
 const countProposals = `-- name: CountProposals :many

@@ -8,8 +8,8 @@ package store
 import (
 	"context"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/proposal"
+	"uuid"
 )
 
 const addSources = `-- name: AddSources :execrows

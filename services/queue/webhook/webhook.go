@@ -9,8 +9,8 @@ import (
 	"log/slog"
 	"net/http"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/netguard"
@@ -82,7 +82,7 @@ func (h *Hooks) Set(ctx context.Context, by store.Actor, typed string) (secret s
 			return err
 		}
 		// The host alone, since a receiver's path is often its secret.
-		return q.Audit(ctx, by, "set_webhook", uuid.Nil, weblink.Host(address))
+		return q.Audit(ctx, by, "set_webhook", uuid.Nil(), weblink.Host(address))
 	})
 }
 
@@ -95,7 +95,7 @@ func (h *Hooks) Remove(ctx context.Context, by store.Actor) error {
 		} else if err != nil {
 			return err
 		}
-		return q.Audit(ctx, by, "remove_webhook", uuid.Nil, weblink.Host(address))
+		return q.Audit(ctx, by, "remove_webhook", uuid.Nil(), weblink.Host(address))
 	})
 }
 
@@ -107,7 +107,7 @@ func (h *Hooks) Test(ctx context.Context, by store.Actor) error {
 	} else if err != nil {
 		return err
 	}
-	if err := h.DB.Audit(ctx, by, "test_webhook", uuid.Nil, weblink.Host(hook.URL)); err != nil {
+	if err := h.DB.Audit(ctx, by, "test_webhook", uuid.Nil(), weblink.Host(hook.URL)); err != nil {
 		return err
 	}
 	body, err := h.testEvent(by.Team)

@@ -7,8 +7,8 @@ package store
 import (
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/comment"
+	"uuid"
 )
 
 type Comment struct {

@@ -5,7 +5,7 @@
 package store
 
 import (
-	"github.com/google/uuid"
+	"uuid"
 )
 
 type Setup struct {

@@ -9,8 +9,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/pendra/pendra/internal/proposal"
+	"uuid"
 )
 
 const createUpload = `-- name: CreateUpload :one

@@ -4,8 +4,7 @@ package feed
 
 import (
 	"context"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/services/queue/delivery"
 )
@@ -22,7 +21,7 @@ func PostPath(account, proposal uuid.UUID) string {
 }
 
 // PostID is a post's permanent id, in the Atom feed and in list_past_posts.
-func PostID(proposal uuid.UUID) string { return proposal.URN() }
+func PostID(proposal uuid.UUID) string { return "urn:uuid:" + proposal.String() }
 
 type client struct {
 	panelURL string

@@ -8,8 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/queue/delivery"
@@ -52,7 +51,7 @@ func (c client) Prepare(ctx context.Context, part delivery.Part) (delivery.Inten
 		prepared.MediaIDs = append(prepared.MediaIDs, id)
 	}
 	encoded, err := json.Marshal(prepared)
-	return delivery.Intent{Key: cmp.Or(part.Key, uuid.NewString()), Record: encoded}, err
+	return delivery.Intent{Key: cmp.Or(part.Key, uuid.New().String()), Record: encoded}, err
 }
 
 // upload returns once the server has processed the image, since a status cannot take it before.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/pendra/pendra/internal/say"
@@ -70,7 +70,7 @@ func (c Client) sign(request site.Request) (wire.Request, error) {
 	if encoder.Encode(request) != nil || body.Len() > site.MaxMessage {
 		return wire.Request{}, delivery.Fail(delivery.Refused, "The article cannot be sent as JSON of at most %d bytes.", site.MaxMessage)
 	}
-	id, now := "msg_"+uuid.NewString(), time.Now()
+	id, now := "msg_"+uuid.New().String(), time.Now()
 	signer, err := standardwebhooks.NewWebhook(c.Secret)
 	var signature string
 	if err == nil {
