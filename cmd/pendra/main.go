@@ -31,6 +31,10 @@ type commandLine struct {
 	Workspace workspaceCommands `cmd:"" help:"Write the folders in which agents work."`
 	Site      siteCommands      `cmd:"" help:"Publish articles to a Markdown site. It needs no running instance."`
 	Doctor    doctorCommand     `cmd:"" help:"Check the set-up and each wall of a running instance."`
+	Backup    instance.Backup   `cmd:"" help:"Save the whole instance to one file."`
+	Restore   instance.Restore  `cmd:"" help:"Make an instance of a backup, in an empty folder or database."`
+	Resume    instance.Resume   `cmd:"" help:"Let an instance publish again after backup --move."`
+	Rotate    instance.Rotate   `cmd:"" name:"rotate-keys" help:"Seal every stored secret to new keys, while Pendra is stopped."`
 	Init      instance.Init     `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve     instance.Serve    `cmd:"" help:"Run one service, after init."`
 	Health    instance.Health   `cmd:"" help:"Exit with 0 if a service is ready."`

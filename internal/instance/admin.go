@@ -28,12 +28,19 @@ func (f Folder) Admin() (Admin, error) {
 	if err != nil {
 		return Admin{}, err
 	}
-	knock, err := net.Dial("unix", reach.Queue.Socket(f.SocketDir()))
-	if err != nil {
+	if !f.answers() {
 		return Admin{}, f.NotRunning()
 	}
-	_ = knock.Close()
 	return f.dialAdmin(bundle.AdminToken)
+}
+
+// answers says whether queue-svc listens in the folder.
+func (f Folder) answers() bool {
+	knock, err := net.Dial("unix", reach.Queue.Socket(f.SocketDir()))
+	if err == nil {
+		_ = knock.Close()
+	}
+	return err == nil
 }
 
 // AdminSecrets reads the command line's own secrets.

@@ -94,7 +94,7 @@ func (f Folder) lock() (*os.File, error) {
 	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		_ = file.Close()
 		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, fmt.Errorf("another `pendra up` is already running on %s; stop it, or give this one its own folder with --data", f)
+			return nil, fmt.Errorf("%w on %s; stop it, or give this one its own folder with --data", errInUse, f)
 		}
 		return nil, fmt.Errorf("lock the data folder: %w", err)
 	}
@@ -102,6 +102,8 @@ func (f Folder) lock() (*os.File, error) {
 }
 
 const lockName = "pendra.lock"
+
+var errInUse = errors.New("another `pendra up`, or a backup or restore, is already running")
 
 // checkOurs refuses a folder in which Pendra would replace or take over someone's own files.
 func (f Folder) checkOurs() error {

@@ -16,7 +16,7 @@ type Database struct {
 	DatabaseURL string `name:"database-url" env:"PENDRA_DATABASE_URL" placeholder:"URL" help:"A PostgreSQL database and its owner, who may create roles. Without it, up runs a private cluster."`
 }
 
-// Init is `pendra init`, the only step that holds the database owner's role.
+// Init is `pendra init`, the only step of a start that holds the database owner's role.
 type Init struct {
 	Database
 	SecretsOnly bool `help:"Write only what PostgreSQL and NATS need in order to start."`
@@ -34,21 +34,23 @@ func (i *Init) Run(ctx context.Context, folder Folder) error {
 	if i.SecretsOnly {
 		return folder.Secrets().HandOutToServers(all, embedded.Config(all.BrokerPasswords))
 	}
-	ownerURL := i.DatabaseURL
-	// A server that started from --secrets-only has the generated password.
+	return prepare(ctx, folder, withClusterPassword(i.DatabaseURL, all))
+}
+
+// withClusterPassword completes an address that has no password: a server that started from --secrets-only has the generated one.
+func withClusterPassword(ownerURL string, all *secrets.Instance) string {
 	if address, err := url.Parse(ownerURL); err == nil && address.User != nil && !address.Query().Has("password") && os.Getenv("PGPASSWORD") == "" {
 		if _, given := address.User.Password(); !given {
 			address.User = url.UserPassword(address.User.Username(), all.ClusterPassword)
-			ownerURL = address.String()
+			return address.String()
 		}
 	}
-	return prepare(ctx, folder, all, ownerURL)
+	return ownerURL
 }
 
-func prepare(ctx context.Context, folder Folder, all *secrets.Instance, ownerURL string) error {
-	urls, err := schema.Prepare(ctx, ownerURL, all.DatabasePasswords)
-	if err != nil {
+func prepare(ctx context.Context, folder Folder, ownerURL string) error {
+	return connect(ctx, folder, ownerURL, func(owner *schema.Owner, all *secrets.Instance) error {
+		_, err := prepareAs(ctx, folder, owner, all)
 		return err
-	}
-	return folder.Secrets().HandOut(all, urls)
+	})
 }

@@ -24,9 +24,8 @@ import (
 // Up is `pendra up`.
 type Up struct {
 	Options
-	Database
-	PostgresBin string `env:"PENDRA_POSTGRES_BIN" placeholder:"DIR" help:"The folder with postgres and initdb, for the private cluster."`
-	Demo        bool   `help:"Also do what the demo command does."`
+	Storage
+	Demo bool `help:"Also do what the demo command does."`
 }
 
 // Run starts everything, and stops it when ctx ends.

@@ -66,6 +66,10 @@ func Prepare(ctx context.Context, options Options) (*Cluster, error) {
 		return nil, err
 	}
 	if c.binDir, err = newFinder(options, c.account).find(ctx, major); err != nil {
+		if major != anyMajor && ctx.Err() == nil {
+			err = fmt.Errorf("%w\nThe data is untouched. To go to another PostgreSQL, run `pendra backup --move` with version %d, "+
+				"and then `pendra restore` in a new folder", err, major)
+		}
 		return nil, err
 	}
 	if err := c.makeDir(); err != nil {
@@ -87,12 +91,15 @@ func Prepare(ctx context.Context, options Options) (*Cluster, error) {
 }
 
 // URL is the superuser's address for the database "postgres". It contains the password.
-func (c *Cluster) URL() string {
+func (c *Cluster) URL() string { return c.options.URL() }
+
+// URL is Cluster.URL for a server that another process runs.
+func (o Options) URL() string {
 	// The port and SSL mode are spelled out so that PGPORT and PGSSLMODE cannot change them.
-	query := url.Values{"host": {c.options.SocketDir}, "port": {port}, "sslmode": {"disable"}}
+	query := url.Values{"host": {o.SocketDir}, "port": {port}, "sslmode": {"disable"}}
 	address := url.URL{
 		Scheme:   "postgres",
-		User:     url.UserPassword(superuser, c.options.Password),
+		User:     url.UserPassword(superuser, o.Password),
 		Path:     "/postgres",
 		RawQuery: strings.ReplaceAll(query.Encode(), "+", "%20"), // PostgreSQL's URLs take a plus literally
 	}

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/pendra/pendra/internal/durable"
 )
 
 // quietSessions keeps the errors that are returned to clients, which quote their input, out of the log. No
@@ -52,7 +54,7 @@ func (c *Cluster) createIfMissing(ctx context.Context, lock *os.File) error {
 	if err := os.Rename(unfinished, c.dataDir()); err != nil {
 		return err
 	}
-	return syncDir(c.options.Dir)
+	return durable.SyncFolder(c.options.Dir)
 }
 
 func (c *Cluster) initdb(ctx context.Context, folder, lock *os.File) error {
@@ -106,13 +108,4 @@ func withOutput(err error, output []byte) error {
 		return fmt.Errorf("%w: %s", err, output)
 	}
 	return err
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return dir.Sync()
 }

@@ -81,6 +81,7 @@ var Abilities = []Ability{
 	{"read a bot's or webhook's secret", []Name{Queue}, []Verb{Read}, []string{"bots", "webhooks", "pairing_links"}},
 	{"pair a chat", []Name{Queue}, write, []string{"bots", "chats", "pairing_links", "showings"}},
 	{"change what steers Scout", []Name{Queue}, write, []string{"sources.url", "interest_profiles", "search_settings"}},
+	{"start or end a move", nil, write, []string{"moved", "gaps"}},
 	{"write to any table directly", []Name{Gateway, Curator, Queue}, write, nil},
 	{"append to the audit log", []Name{Gateway, Queue}, []Verb{Add}, []string{"audit_log"}},
 	{"alter the audit log", nil, []Verb{Change, Delete}, []string{"audit_log"}},

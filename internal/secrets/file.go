@@ -3,10 +3,11 @@ package secrets
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 
+	"github.com/pendra/pendra/internal/durable"
 	"github.com/pendra/pendra/internal/reach"
 )
 
@@ -38,21 +39,8 @@ func (d Dir) replace(holder reach.Name, content []byte, mode os.FileMode) error 
 	if err := os.MkdirAll(d.Folder(holder), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(d.Folder(holder), "draft")
-	if err != nil {
+	return durable.Write(d.File(holder), mode, func(to io.Writer) error {
+		_, err := to.Write(content)
 		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), d.File(holder)); err != nil {
-		return err
-	}
-	folder, err := os.Open(d.Folder(holder))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	})
 }

@@ -15,15 +15,17 @@ import (
 	"github.com/pendra/pendra/internal/token"
 )
 
-// Instance is every secret. Only `pendra init` and `pendra up` read it.
+// Instance is every secret. Only the commands that hold the database owner's role read it.
 type Instance struct {
 	ClusterPassword   string                `json:"clusterPassword"`
 	AdminToken        string                `json:"adminToken"`
 	TicketKey         ed25519.PrivateKey    `json:"ticketKey"`
 	DatabasePasswords map[reach.Name]string `json:"databasePasswords"`
 	BrokerPasswords   map[reach.Name]string `json:"brokerPasswords"`
-	SealKeys          map[reach.Name][]byte `json:"sealKeys"`
+	SealKeys          SealKeys              `json:"sealKeys"`
 	ProbeTokens       map[reach.Name]string `json:"probeTokens"`
+	// RetiredSealKeys are kept while a rotation is under way.
+	RetiredSealKeys []SealKeys `json:"retiredSealKeys,omitempty"`
 }
 
 // Bundle is what one process is handed.
@@ -76,7 +78,7 @@ func (d Dir) Ensure() (*Instance, error) {
 		AdminToken:        token.New(),
 		DatabasePasswords: map[reach.Name]string{},
 		BrokerPasswords:   map[reach.Name]string{},
-		SealKeys:          map[reach.Name][]byte{},
+		SealKeys:          SealKeys{},
 		ProbeTokens:       map[reach.Name]string{},
 	}
 	var err error

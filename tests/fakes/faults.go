@@ -60,11 +60,16 @@ func (w *World) FailNextSend(fault Fault) {
 
 // Settle cuts every fault's Wait short, and returns once the calls so far are done. No call may start meanwhile.
 func (w *World) Settle() {
+	w.EndWaits()
+	w.calls.Wait()
+}
+
+// EndWaits cuts short the Wait of every call that is under way.
+func (w *World) EndWaits() {
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	close(w.waitsEnd)
 	w.waitsEnd = make(chan struct{})
-	w.mu.Unlock()
-	w.calls.Wait()
 }
 
 // faultFor also gives the function that sits out the fault's Wait.

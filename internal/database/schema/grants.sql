@@ -74,6 +74,9 @@ GRANT SELECT ON settled_words TO {queue};
 GRANT SELECT, INSERT, UPDATE, DELETE ON bots, handled_updates, pairing_links, chats, showings, chat_notes,
                                         told_alarms, webhooks, webhook_events TO {queue};
 GRANT SELECT ON member_chats, showing_appearances TO {queue};
+-- It stops after a move, and holds back what another copy may have published.
+GRANT SELECT ON moved, gaps TO {queue};
+GRANT UPDATE (in_doubt_since) ON proposals TO {queue};
 -- Its sweep deletes what has expired.
 GRANT SELECT (expires_at), DELETE ON tickets, readable_addresses, uploads, finding_cards TO {queue};
 GRANT SELECT (created_at), DELETE ON idempotency TO {queue};

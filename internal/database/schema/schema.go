@@ -20,8 +20,16 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-// Prepare brings the database at ownerURL up to date, and returns each service's own URL.
-func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]string) (map[reach.Name]string, error) {
+// Owner is a connection of the database's owner. There is one at a time, so a migration, a backup,
+// a restore and a rotation each wait for the other.
+type Owner struct {
+	*pgx.Conn
+	address  url.URL
+	database string
+}
+
+// Connect logs in as the owner of a database that Pendra can use.
+func Connect(ctx context.Context, ownerURL string) (_ *Owner, err error) {
 	address, err := wholeAddress(ownerURL)
 	if err != nil {
 		return nil, err
@@ -30,11 +38,15 @@ func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]stri
 	if err != nil {
 		return nil, err
 	}
-	defer owner.Close(ctx)
+	defer func() {
+		if err != nil {
+			_ = owner.Close(ctx)
+		}
+	}()
 
 	var name, encoding string
 	var version int
-	// The lock lasts as long as the connection, and makes a second init wait.
+	// The lock lasts as long as the connection.
 	err = owner.QueryRow(ctx, `
 		SELECT current_database(), current_setting('server_encoding'), current_setting('server_version_num')::int / 10000
 		FROM pg_advisory_lock(hashtextextended('pendra init', 0))`).Scan(&name, &encoding, &version)
@@ -46,16 +58,40 @@ func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]stri
 	case encoding != "UTF8":
 		return nil, fmt.Errorf("the database %s is in %s, and Pendra needs one made with ENCODING 'UTF8'", name, encoding)
 	}
-	if err := migrate(ctx, owner.Config()); err != nil {
+	return &Owner{owner, *address, name}, nil
+}
+
+// Reconnect closes the connection, and gives a new one.
+func (o *Owner) Reconnect(ctx context.Context) (*Owner, error) {
+	_ = o.Close(ctx) // It may be broken.
+	return Connect(ctx, o.address.String())
+}
+
+// Prepare is Owner.Prepare for the database at ownerURL.
+func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]string) (map[reach.Name]string, error) {
+	owner, err := Connect(ctx, ownerURL)
+	if err != nil {
 		return nil, err
 	}
-	if err := pgx.BeginFunc(ctx, owner, func(tx pgx.Tx) error { return grant(ctx, tx, name, passwords) }); err != nil {
-		return nil, fmt.Errorf("make the services' database roles (the owner needs CREATEROLE): %w", err)
+	defer owner.Close(ctx)
+	return owner.Prepare(ctx, passwords)
+}
+
+// Prepare brings the database up to date, and returns each service's own URL.
+func (o *Owner) Prepare(ctx context.Context, passwords map[reach.Name]string) (map[reach.Name]string, error) {
+	if _, err := o.Format(ctx); err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, o.Config()); err != nil {
+		return nil, err
+	}
+	if err := pgx.BeginFunc(ctx, o, func(tx pgx.Tx) error { return o.Grant(ctx, tx, passwords) }); err != nil {
+		return nil, err
 	}
 
 	urls := map[reach.Name]string{}
 	for service, password := range passwords {
-		urls[service] = withLogin(*address, name, RoleName(name, service), password)
+		urls[service] = withLogin(o.address, o.database, RoleName(o.database, service), password)
 		if err := checkRole(ctx, urls[service]); err != nil {
 			return nil, err
 		}
@@ -73,13 +109,6 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, files)
 	if err != nil {
 		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return fmt.Errorf("read the database's format: %w", err)
-	}
-	if stored > known {
-		return fmt.Errorf("the database has format %d and this Pendra knows formats up to %d; it is untouched, so run the newer Pendra", stored, known)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)

@@ -81,6 +81,13 @@ func (v vault) Renew(ctx context.Context, identity string, stale []byte, renew f
 				return nil, err
 			}
 			return v.Load(ctx, identity)
+		}
+		switch moved, err := v.book.DB.HasMoved(ctx); {
+		case err != nil:
+			return nil, err
+		case moved:
+			// The refresh token is now the new instance's to spend.
+			return nil, delivery.Fail(delivery.NotSent, "This Pendra has moved.")
 		case !wire.Pause(ctx, 100*time.Millisecond):
 			return nil, delivery.Fail(delivery.NotSent, "The account's credentials are still being renewed.")
 		}

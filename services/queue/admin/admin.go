@@ -38,7 +38,7 @@ func (s *Server) Bootstrap(ctx context.Context, _ *pendrav1.BootstrapRequest) (*
 	if err != nil || teams[0].OwnerHasPassword {
 		return &pendrav1.BootstrapResponse{}, err
 	}
-	link, err := s.ownerLink(ctx, teams[0], "")
+	link, err := s.ownerLink(ctx, teams[0], teams[0].OwnerName)
 	return &pendrav1.BootstrapResponse{Link: link}, err
 }
 

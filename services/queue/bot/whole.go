@@ -107,6 +107,9 @@ func (c *chat) writeOrigins(l *letter.Letter, p review.Proposal) {
 }
 
 func (c *chat) writeWarnings(l *letter.Letter, p review.Proposal) {
+	if p.IsInDoubt() {
+		l.Line(warningSign + c.language.Say(p.WhyInDoubt(c.when(*p.InDoubtSince))))
+	}
 	if strayed := p.Strayed(); !strayed.IsZero() {
 		l.Line(warningSign + c.language.Say(strayed))
 	}

@@ -34,6 +34,8 @@ type Member struct {
 	UndoDelay time.Duration
 	// LateLimit is how late a post may be and still go out.
 	LateLimit time.Duration
+	// MovedAt is set if the instance has moved away.
+	MovedAt   *time.Time
 	proofHash []byte
 }
 
@@ -52,7 +54,7 @@ func (r *Roster) SignedIn(ctx context.Context, cookie string) (Member, error) {
 	return Member{
 		Actor:    store.Actor{Team: row.TeamID, Member: row.ID, Via: store.ViaPanel},
 		Username: *row.Username, TeamName: row.TeamName, Owner: row.Role == Owner,
-		Preferences: Preferences{say.Language(row.Language), Theme(row.Theme)}, SignInID: row.SignInID, proofHash: row.ProofHash,
+		Preferences: Preferences{say.Language(row.Language), Theme(row.Theme)}, SignInID: row.SignInID, proofHash: row.ProofHash, MovedAt: row.MovedAt,
 		TimeZone: zone, UndoDelay: time.Duration(row.UndoSeconds) * time.Second, LateLimit: time.Duration(row.LateSeconds) * time.Second,
 	}, err
 }

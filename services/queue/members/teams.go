@@ -28,8 +28,10 @@ func NewRoster(db *store.DB, panelURL string) *Roster { return &Roster{db: db, p
 
 // Team is a team and its first owner, as whom the command line acts.
 type Team struct {
-	Name             string
-	Owner            store.Actor
+	Name  string
+	Owner store.Actor
+	// OwnerName is empty until the owner has chosen one.
+	OwnerName        string
 	OwnerHasPassword bool
 }
 
@@ -38,7 +40,7 @@ func (r *Roster) Teams(ctx context.Context) ([]Team, error) {
 	rows, err := r.db.ListTeams(ctx)
 	teams := make([]Team, len(rows))
 	for i, row := range rows {
-		teams[i] = Team{row.Name, store.Actor{Team: row.ID, Member: row.OwnerID, Via: store.ViaCLI}, row.OwnerHasPassword}
+		teams[i] = Team{row.Name, store.Actor{Team: row.ID, Member: row.OwnerID, Via: store.ViaCLI}, row.OwnerName, row.OwnerHasPassword}
 	}
 	return teams, err
 }

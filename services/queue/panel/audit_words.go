@@ -40,6 +40,7 @@ var proposalActions = map[string]string{
 	"stop":                     say.Later("Sending stopped"),
 	"send_again":               say.Later("Approval to send again"),
 	"publish":                  say.Later("Sending"),
+	"hold_in_doubt":            say.Later("Approval taken back, since another copy may have published it"),
 	"return_late":              say.Later("Late post returned to the queue"),
 }
 
@@ -99,6 +100,9 @@ var otherActions = map[string]string{
 	"set_time_zone":        say.Later("Time zone changed"),
 	"set_delays":           say.Later("Delays changed"),
 	"set_audit_retention":  say.Later("Audit log’s retention changed"),
+	"move":                 say.Later("Publishing stopped for a move"),
+	"resume":               say.Later("Publishing resumed after a move"),
+	"restore":              say.Later("Backup restored"),
 	"hide_checklist":       say.Later("Checklist hidden"),
 
 	"allow_app":      say.Later("App allowed"),

@@ -206,7 +206,7 @@ func editorPage(v *visit, e editorView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = cautions(e.Proposal).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = cautions(v, e.Proposal).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -80,6 +80,8 @@ func (p *panel) member(answer step) http.Handler {
 		case v.r.Method == http.MethodPost && !v.MayActFrom(p.browserOf(v)):
 			v.Member = members.Member{}
 			return askToSignIn(v)
+		case v.r.Method == http.MethodPost && v.MovedAt != nil:
+			return refusal.New(refusal.Conflict, "", "Nothing was changed: this Pendra has moved. Do that in the new one.")
 		}
 		return answer(v)
 	})

@@ -131,6 +131,9 @@ func (p *Publisher) Run(ctx context.Context) {
 
 // round starts all that is due and says how long nothing else will be.
 func (p *Publisher) round(ctx, jobs context.Context) (time.Duration, error) {
+	if moved, err := p.db.HasMoved(ctx); moved || err != nil {
+		return p.timing.Sweep, err
+	}
 	// Every time is the database's, so replicas need not agree on the clock.
 	began, err := p.db.Now(ctx)
 	if err != nil {

@@ -10,15 +10,18 @@ import (
 	"github.com/pendra/pendra/services/queue/store"
 )
 
-// Confirm settles an Unconfirmed post, or a Failed reply that was posted by hand, as Published, on the person's word that it is there.
+// Confirm settles an Unconfirmed post, one in doubt, or a Failed reply that was posted by hand, as Published, on the person's word that it is there.
 // A thread goes on if its parts are only consecutive, and otherwise ends there, since the next would have nothing to reply to.
 func (u *Queue) Confirm(ctx context.Context, by store.Actor, seen Seen) error {
-	return u.decide(ctx, by, seen, "confirm", []string{proposal.Unconfirmed, proposal.Failed}, func(d *decision) error {
-		if d.State == proposal.Failed && !d.CanBePasted() {
+	return u.decide(ctx, by, seen, "confirm", append([]string{proposal.Unconfirmed}, undecided...), func(d *decision) error {
+		if d.IsUndecided() && !d.CanBePasted() && !d.MayBeOutWhole() {
 			return refusal.New(refusal.Conflict, "", "Nothing was changed: this proposal is now %s.", d.StateTitle())
 		}
 		if err := d.closeAttempt(ctx, "sent", say.F("A person found it on the platform.")); err != nil {
 			return err
+		}
+		if d.MayBeOutWhole() {
+			return d.endWith(ctx, "confirm", len(d.Parts))
 		}
 		out := d.PartsSent
 		if d.MayBeOut || out == 0 {
@@ -35,7 +38,9 @@ func (u *Queue) Confirm(ctx context.Context, by store.Actor, seen Seen) error {
 }
 
 // GoesOnIfConfirmed says that the rest of a thread can follow a part whose id is not known.
-func (p Proposal) GoesOnIfConfirmed() bool { return p.Rules.LooseThreads && p.forAccount }
+func (p Proposal) GoesOnIfConfirmed() bool {
+	return p.Rules.LooseThreads && p.forAccount && !p.MayBeOutWhole()
+}
 
 // SendAgain approves an Unconfirmed post anew, on the person's word that it is not there.
 // Its attempt stays open until the publisher acts, so an undo makes it Unconfirmed again.

@@ -40,7 +40,7 @@ INSERT INTO webhook_events (team_id, body) VALUES ($1, $2);
 -- name: ListWebhookWaits :many
 SELECT w.team_id,
        least(@longest::float8, extract(epoch FROM (SELECT min(e.due_at) FROM webhook_events e WHERE e.team_id = w.team_id) - now()))::float8 AS seconds
-FROM webhooks w;
+FROM webhooks w WHERE NOT EXISTS (SELECT FROM moved);
 
 -- Moving the time on keeps other replicas away, and brings the event back if this one stops.
 -- name: ClaimWebhookEvent :one

@@ -162,7 +162,7 @@ func (q *Queries) ListTroubledProposals(ctx context.Context, arg ListTroubledPro
 const listWebhookWaits = `-- name: ListWebhookWaits :many
 SELECT w.team_id,
        least($1::float8, extract(epoch FROM (SELECT min(e.due_at) FROM webhook_events e WHERE e.team_id = w.team_id) - now()))::float8 AS seconds
-FROM webhooks w
+FROM webhooks w WHERE NOT EXISTS (SELECT FROM moved)
 `
 
 type ListWebhookWaitsRow struct {

@@ -173,14 +173,14 @@ WITH taken AS (
     UPDATE bots SET holder = $1::uuid, held_until = now() + $2::float8 * interval '1 second'
     WHERE bots.team_id IN (
         SELECT due.team_id FROM bots due
-        WHERE due.trouble <> 'revoked' AND (due.held_until < now()
+        WHERE due.trouble <> 'revoked' AND NOT EXISTS (SELECT FROM moved) AND (due.held_until < now()
            OR due.holder = $1::uuid AND due.held_until < now() + $2::float8 * interval '2 seconds' / 3)
         ORDER BY due.team_id FOR NO KEY UPDATE)
     RETURNING bots.team_id
 )
 SELECT b.team_id, b.sealed_token,
        (b.team_id IN (SELECT taken.team_id FROM taken) OR b.holder IS NOT DISTINCT FROM $1::uuid AND b.held_until >= now())::boolean AS ours
-FROM bots b WHERE b.trouble <> 'revoked'
+FROM bots b WHERE b.trouble <> 'revoked' AND NOT EXISTS (SELECT FROM moved)
 `
 
 type HoldBotsParams struct {

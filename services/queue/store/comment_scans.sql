@@ -1,7 +1,7 @@
 -- name: ListDueCommentScans :many
 SELECT a.* FROM accounts a LEFT JOIN comment_scans s ON s.account_id = a.id AND s.identity = a.identity
 WHERE a.mode = 'Live' AND a.connection = 'Active' AND a.pause_reason = '' AND (a.terms -> 'comments') = 'true'
-  AND coalesce(greatest(s.due_at, s.held_until, s.paced_to) <= now(), true)
+  AND coalesce(greatest(s.due_at, s.held_until, s.paced_to) <= now(), true) AND NOT EXISTS (SELECT FROM moved)
 ORDER BY s.due_at NULLS FIRST LIMIT @most;
 
 -- Gives no row while another scan is under way, or none may begin yet. A new identity starts afresh.

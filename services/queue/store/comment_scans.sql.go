@@ -184,7 +184,7 @@ func (q *Queries) ListCommentScans(ctx context.Context, accountIds []uuid.UUID) 
 const listDueCommentScans = `-- name: ListDueCommentScans :many
 SELECT a.id, a.team_id, a.name, a.platform, a.language, a.mode, a.paused, a.pause_reason, a.connection, a.identity, a.handle, a.terms, a.connections, a.slots, a.created_at, a.status, a.sample, a.has_mailbox, a.buys_figures, a.typed_figures FROM accounts a LEFT JOIN comment_scans s ON s.account_id = a.id AND s.identity = a.identity
 WHERE a.mode = 'Live' AND a.connection = 'Active' AND a.pause_reason = '' AND (a.terms -> 'comments') = 'true'
-  AND coalesce(greatest(s.due_at, s.held_until, s.paced_to) <= now(), true)
+  AND coalesce(greatest(s.due_at, s.held_until, s.paced_to) <= now(), true) AND NOT EXISTS (SELECT FROM moved)
 ORDER BY s.due_at NULLS FIRST LIMIT $1
 `
 

@@ -22,7 +22,7 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id;
 
 -- name: Approve :exec
 UPDATE proposals p
-SET state = 'Approved', state_reason = '', state_changed_at = clock_timestamp(), decision_id = @decision_id::uuid, tries = 0,
+SET state = 'Approved', state_reason = '', state_changed_at = clock_timestamp(), decision_id = @decision_id::uuid, tries = 0, in_doubt_since = NULL,
     due_at = due.at, held_until = CASE WHEN p.kind = 'post' AND p.article_id IS NOT NULL THEN due.at END
 FROM teams t, LATERAL (SELECT greatest(sqlc.narg(at)::timestamptz, clock_timestamp() + t.undo_seconds * interval '1 second') AS at) due
 WHERE p.id = @id AND t.id = p.team_id;

@@ -16,7 +16,7 @@ import (
 
 const approve = `-- name: Approve :exec
 UPDATE proposals p
-SET state = 'Approved', state_reason = '', state_changed_at = clock_timestamp(), decision_id = $1::uuid, tries = 0,
+SET state = 'Approved', state_reason = '', state_changed_at = clock_timestamp(), decision_id = $1::uuid, tries = 0, in_doubt_since = NULL,
     due_at = due.at, held_until = CASE WHEN p.kind = 'post' AND p.article_id IS NOT NULL THEN due.at END
 FROM teams t, LATERAL (SELECT greatest($3::timestamptz, clock_timestamp() + t.undo_seconds * interval '1 second') AS at) due
 WHERE p.id = $2 AND t.id = p.team_id

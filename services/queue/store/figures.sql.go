@@ -63,7 +63,7 @@ INSERT INTO figure_turns AS t (account_id, team_id, due_at)
 SELECT a.id, a.team_id, now() + make_interval(secs => $1::float8)
 FROM accounts a LEFT JOIN figure_turns seen ON seen.account_id = a.id
 WHERE a.terms @> '{"metrics": true}' AND a.mode = 'Live' AND a.connection = 'Active' AND a.pause_reason = ''
-  AND coalesce(greatest(seen.due_at, seen.held_until) <= now(), true)
+  AND coalesce(greatest(seen.due_at, seen.held_until) <= now(), true) AND NOT EXISTS (SELECT FROM moved)
 ORDER BY a.id
 ON CONFLICT (account_id) DO UPDATE SET due_at = excluded.due_at WHERE greatest(t.due_at, t.held_until) <= now()
 RETURNING t.account_id, t.team_id

@@ -8,10 +8,10 @@ INSERT INTO members (team_id, role) SELECT id, 'owner' FROM team
 RETURNING team_id, id AS member_id;
 
 -- name: ListTeams :many
-SELECT t.id, t.name, owner.id AS owner_id, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
+SELECT t.id, t.name, owner.id AS owner_id, coalesce(owner.username, '') AS owner_name, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
 FROM teams t
 JOIN LATERAL (
-    SELECT m.id, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
+    SELECT m.id, m.username, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
     ORDER BY m.username IS NULL, m.created_at LIMIT 1
 ) owner ON true
 ORDER BY t.created_at;

@@ -167,10 +167,10 @@ func (q *Queries) ListSeats(ctx context.Context, teamID uuid.UUID) ([]ListSeatsR
 }
 
 const listTeams = `-- name: ListTeams :many
-SELECT t.id, t.name, owner.id AS owner_id, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
+SELECT t.id, t.name, owner.id AS owner_id, coalesce(owner.username, '') AS owner_name, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
 FROM teams t
 JOIN LATERAL (
-    SELECT m.id, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
+    SELECT m.id, m.username, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
     ORDER BY m.username IS NULL, m.created_at LIMIT 1
 ) owner ON true
 ORDER BY t.created_at
@@ -180,6 +180,7 @@ type ListTeamsRow struct {
 	ID               uuid.UUID
 	Name             string
 	OwnerID          uuid.UUID
+	OwnerName        string
 	OwnerHasPassword bool
 }
 
@@ -196,6 +197,7 @@ func (q *Queries) ListTeams(ctx context.Context) ([]ListTeamsRow, error) {
 			&i.ID,
 			&i.Name,
 			&i.OwnerID,
+			&i.OwnerName,
 			&i.OwnerHasPassword,
 		); err != nil {
 			return nil, err

@@ -137,6 +137,12 @@ type CommentScan struct {
 	PacedTo   time.Time
 }
 
+type Gap struct {
+	BeganAt time.Time
+	EndedAt time.Time
+	Cause   string
+}
+
 type InterestProfile struct {
 	TeamID   uuid.UUID
 	Sectors  []string
@@ -209,6 +215,7 @@ type Proposal struct {
 	StateChangedAt      time.Time
 	DecisionID          *uuid.UUID
 	DueAt               *time.Time
+	InDoubtSince        *time.Time
 	Claim               *uuid.UUID
 	ClaimedUntil        *time.Time
 	Tries               int32

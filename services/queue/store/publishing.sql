@@ -121,7 +121,7 @@ SELECT count(*) FROM (
                       AND busy.claimed_until >= now() - interval '2 minutes')
     UNION ALL
     SELECT p.team_id FROM proposals p WHERE p.state = 'Publishing' AND p.claimed_until < now() - interval '2 minutes'
-) overdue WHERE sqlc.narg(team_id)::uuid IS NULL OR overdue.team_id = sqlc.narg(team_id)::uuid;
+) overdue WHERE (sqlc.narg(team_id)::uuid IS NULL OR overdue.team_id = sqlc.narg(team_id)::uuid) AND NOT EXISTS (SELECT FROM moved);
 
 -- A post is dated by its first part, though a person may confirm that days later.
 -- name: CreatePost :exec

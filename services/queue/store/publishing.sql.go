@@ -157,7 +157,7 @@ SELECT count(*) FROM (
                       AND busy.claimed_until >= now() - interval '2 minutes')
     UNION ALL
     SELECT p.team_id FROM proposals p WHERE p.state = 'Publishing' AND p.claimed_until < now() - interval '2 minutes'
-) overdue WHERE $1::uuid IS NULL OR overdue.team_id = $1::uuid
+) overdue WHERE ($1::uuid IS NULL OR overdue.team_id = $1::uuid) AND NOT EXISTS (SELECT FROM moved)
 `
 
 // Posts that nothing but a missing or stalled publisher holds up, of one team or of all.

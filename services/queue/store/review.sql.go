@@ -174,7 +174,7 @@ func (q *Queries) GetFindings(ctx context.Context, arg GetFindingsParams) ([]Get
 }
 
 const getProposals = `-- name: GetProposals :many
-SELECT p.id, p.team_id, p.kind, p.account_id, p.listed_under, p.created_at, p.member_id, p.credential_id, p.agent_role, p.run_id, p.note, p.finding_id, p.comment_id, p.suggested_at, p.external_content_read, p.drew_on, p.drew_on_more, p.warnings, p.checked_revision, p.revision, p.state, p.state_reason, p.state_changed_at, p.decision_id, p.due_at, p.claim, p.claimed_until, p.tries, p.article_id, p.article_language, p.held_until, r.parts, r.images, r.card, r.reply_parent, r.visibility, r.appended_address, r.document,
+SELECT p.id, p.team_id, p.kind, p.account_id, p.listed_under, p.created_at, p.member_id, p.credential_id, p.agent_role, p.run_id, p.note, p.finding_id, p.comment_id, p.suggested_at, p.external_content_read, p.drew_on, p.drew_on_more, p.warnings, p.checked_revision, p.revision, p.state, p.state_reason, p.state_changed_at, p.decision_id, p.due_at, p.in_doubt_since, p.claim, p.claimed_until, p.tries, p.article_id, p.article_language, p.held_until, r.parts, r.images, r.card, r.reply_parent, r.visibility, r.appended_address, r.document,
        r.hash, r.mode AS revision_mode, r.identity AS revision_identity,
        first.parts AS proposed_parts, coalesce(c.name, '') AS key_name, coalesce(d.reason, '') AS rejection_reason,
        coalesce(d.note, '') AS decision_note, coalesce(posts.remote_url, '') AS remote_url,
@@ -255,6 +255,7 @@ func (q *Queries) GetProposals(ctx context.Context, arg GetProposalsParams) ([]G
 			&i.Proposal.StateChangedAt,
 			&i.Proposal.DecisionID,
 			&i.Proposal.DueAt,
+			&i.Proposal.InDoubtSince,
 			&i.Proposal.Claim,
 			&i.Proposal.ClaimedUntil,
 			&i.Proposal.Tries,

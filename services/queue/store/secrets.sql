@@ -10,7 +10,7 @@ SELECT * FROM account_secrets WHERE account_id = $1;
 
 -- name: BeginRenewal :execrows
 UPDATE account_secrets SET renewing_until = now() + sqlc.arg(lease_seconds)::float8 * interval '1 second'
-WHERE account_id = @account_id AND sealed = @stale AND (renewing_until IS NULL OR renewing_until < now());
+WHERE account_id = @account_id AND sealed = @stale AND (renewing_until IS NULL OR renewing_until < now()) AND NOT EXISTS (SELECT FROM moved);
 
 -- Writes nothing if a person has reconnected meanwhile.
 -- name: FinishRenewal :exec
@@ -24,7 +24,7 @@ UPDATE account_secrets SET renewing_until = NULL WHERE account_id = @account_id 
 -- name: TakeDueRenewals :many
 UPDATE account_secrets s SET renew_at = now() + interval '1 hour'
 FROM accounts a
-WHERE a.id = s.account_id AND a.connection = 'Active' AND s.renew_at <= now()
+WHERE a.id = s.account_id AND a.connection = 'Active' AND s.renew_at <= now() AND NOT EXISTS (SELECT FROM moved)
 RETURNING sqlc.embed(a), s.sealed;
 
 -- name: RecordRenewalError :exec

@@ -29,7 +29,7 @@ func (q *Queries) AbandonRenewal(ctx context.Context, arg AbandonRenewalParams) 
 
 const beginRenewal = `-- name: BeginRenewal :execrows
 UPDATE account_secrets SET renewing_until = now() + $1::float8 * interval '1 second'
-WHERE account_id = $2 AND sealed = $3 AND (renewing_until IS NULL OR renewing_until < now())
+WHERE account_id = $2 AND sealed = $3 AND (renewing_until IS NULL OR renewing_until < now()) AND NOT EXISTS (SELECT FROM moved)
 `
 
 type BeginRenewalParams struct {
@@ -233,7 +233,7 @@ func (q *Queries) TakeConsent(ctx context.Context, arg TakeConsentParams) (TakeC
 const takeDueRenewals = `-- name: TakeDueRenewals :many
 UPDATE account_secrets s SET renew_at = now() + interval '1 hour'
 FROM accounts a
-WHERE a.id = s.account_id AND a.connection = 'Active' AND s.renew_at <= now()
+WHERE a.id = s.account_id AND a.connection = 'Active' AND s.renew_at <= now() AND NOT EXISTS (SELECT FROM moved)
 RETURNING a.id, a.team_id, a.name, a.platform, a.language, a.mode, a.paused, a.pause_reason, a.connection, a.identity, a.handle, a.terms, a.connections, a.slots, a.created_at, a.status, a.sample, a.has_mailbox, a.buys_figures, a.typed_figures, s.sealed
 `
 

@@ -33,8 +33,8 @@ INSERT INTO sign_ins (token_hash, team_id, member_id, expires_at, browser, host,
 
 -- name: GetSignIn :one
 SELECT s.id AS sign_in_id, s.proof_hash, m.id, m.team_id, m.role, m.username, m.language, m.theme,
-       t.name AS team_name, t.time_zone, t.undo_seconds, t.late_seconds
-FROM sign_ins s JOIN members m ON m.id = s.member_id JOIN teams t ON t.id = m.team_id
+       t.name AS team_name, t.time_zone, t.undo_seconds, t.late_seconds, moved.moved_at
+FROM sign_ins s JOIN members m ON m.id = s.member_id JOIN teams t ON t.id = m.team_id LEFT JOIN moved ON true
 WHERE s.token_hash = $1 AND s.expires_at > now() AND m.removed_at IS NULL;
 
 -- name: ListSignIns :many

@@ -143,8 +143,8 @@ func (q *Queries) EndAccess(ctx context.Context, memberID uuid.UUID) error {
 
 const getSignIn = `-- name: GetSignIn :one
 SELECT s.id AS sign_in_id, s.proof_hash, m.id, m.team_id, m.role, m.username, m.language, m.theme,
-       t.name AS team_name, t.time_zone, t.undo_seconds, t.late_seconds
-FROM sign_ins s JOIN members m ON m.id = s.member_id JOIN teams t ON t.id = m.team_id
+       t.name AS team_name, t.time_zone, t.undo_seconds, t.late_seconds, moved.moved_at
+FROM sign_ins s JOIN members m ON m.id = s.member_id JOIN teams t ON t.id = m.team_id LEFT JOIN moved ON true
 WHERE s.token_hash = $1 AND s.expires_at > now() AND m.removed_at IS NULL
 `
 
@@ -161,6 +161,7 @@ type GetSignInRow struct {
 	TimeZone    string
 	UndoSeconds int32
 	LateSeconds int32
+	MovedAt     *time.Time
 }
 
 func (q *Queries) GetSignIn(ctx context.Context, tokenHash []byte) (GetSignInRow, error) {
@@ -179,6 +180,7 @@ func (q *Queries) GetSignIn(ctx context.Context, tokenHash []byte) (GetSignInRow
 		&i.TimeZone,
 		&i.UndoSeconds,
 		&i.LateSeconds,
+		&i.MovedAt,
 	)
 	return i, err
 }

@@ -382,6 +382,8 @@ CREATE TABLE proposals (
     -- The decision in force.
     decision_id           uuid,
     due_at                timestamptz,
+    -- Another copy of the instance may have published it since then. A person's approval clears this.
+    in_doubt_since        timestamptz,
 
     -- While Publishing: which publisher holds it, and when another may take over.
     claim                 uuid,
