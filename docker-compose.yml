@@ -1,5 +1,6 @@
 # docker compose up -d --wait          start; `docker compose logs queue` has the owner's link
 # docker compose run --rm pendra ...   an admin command, such as `key create --name laptop`
+# docker compose run --rm -T maintenance ...   backup, restore, resume or rotate-keys; see docs/backups.md
 # docker compose --profile tls up -d   also serve PENDRA_PANEL_URL and PENDRA_MCP_URL over HTTPS
 #
 # Settings come from the environment or from .env; an empty one means the default. Prefer .env:
@@ -175,7 +176,7 @@ services:
   # Migrates the database, makes its roles, and hands each service its secrets.
   init:
     <<: *pendra
-    command: [init, --database-url, "postgres://pendra@postgres/pendra?sslmode=disable"]
+    command: [init, --database-url, &owner "postgres://pendra@postgres/pendra?sslmode=disable"]
     depends_on:
       postgres: {condition: service_healthy}
     networks: [init-postgres]
@@ -192,6 +193,33 @@ services:
       - secrets-analyst:/data/secrets/analyst
       - secrets-studio:/data/secrets/studio
       - secrets-queue:/data/secrets/queue
+
+  # The other commands that need the database's owner. It has init's rights, and can also tell whether queue is running.
+  maintenance:
+    <<: *pendra
+    profiles: [tools]
+    # A backup passes through standard output, of which Docker would keep a copy.
+    logging: {driver: none}
+    environment:
+      PENDRA_DATABASE_URL: *owner
+      PENDRA_BACKUP_PASSPHRASE: ${PENDRA_BACKUP_PASSPHRASE:-}
+    depends_on:
+      postgres: {condition: service_healthy}
+    networks: [init-postgres]
+    dns: *no-lookups
+    volumes:
+      - secrets-init:/data/secrets/init
+      - secrets-admin:/data/secrets/admin
+      - secrets-gateway:/data/secrets/gateway
+      - secrets-scout:/data/secrets/scout
+      - secrets-inbox:/data/secrets/inbox
+      - secrets-curator:/data/secrets/curator
+      - secrets-writer:/data/secrets/writer
+      - secrets-responder:/data/secrets/responder
+      - secrets-analyst:/data/secrets/analyst
+      - secrets-studio:/data/secrets/studio
+      - secrets-queue:/data/secrets/queue
+      - run-queue:/data/run/queue:ro
 
   # The command line. It shares the gateway's network because the demo is an MCP client.
   pendra:

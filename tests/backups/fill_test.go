@@ -35,7 +35,7 @@ type filled struct {
 func newFilled(t *testing.T) *filled {
 	t.Helper()
 	room := mailroom.Start(t)
-	f := &filled{desk: newDesk(t, room.Env()...), site: website.Start(t), mailbox: room.NewMailbox(t, mailroom.TLS), ids: map[string]string{}}
+	f := &filled{desk: newDesk(t, room.Env()...), site: website.Start(t), mailbox: room.NewMailbox(t, mailroom.ImplicitTLS), ids: map[string]string{}}
 	f.connect(lasting...)
 	f.fillSettings()
 	f.fillPosts()
@@ -51,7 +51,7 @@ func (f *filled) fillSettings() {
 	f.owner.Submit(t, "/settings/search", url.Values{"provider": {"brave"}, "address": {f.site.URL}, "key": {"made-up-search-key"}})
 	f.ids["linkedin"] = f.AddAccount(t, "linkedin", "linkedin", "--dry-run")
 	f.owner.Submit(t, "/accounts/"+f.ids["linkedin"]+"/mailbox", f.mailbox.Form())
-	same(t, "saving the webhook", f.owner.Post(t, "/notifications/webhook", url.Values{"address": {f.site.URL + "/hook/made-up-hook-token"}}).Status, http.StatusOK)
+	same(t, "saving the webhook", f.owner.Post(t, "/notifications/webhook", url.Values{"url": {f.site.URL + "/hook/made-up-hook-token"}}).Status, http.StatusOK)
 
 	// A consent that was begun and not finished.
 	begun := f.fake("x").NewAccount(f.fake("x").Ways()[0])
@@ -64,7 +64,7 @@ func (f *filled) fillSettings() {
 	invited := f.owner.Post(t, "/members", url.Values{"name": {"Second"}, "role": {"owner"}})
 	f.Instance.Visitor().Submit(t, regexp.MustCompile(`/setup/\w+`).FindString(invited.Body), url.Values{"username": {"second"}, "password": {instance.Password}})
 	f.owner.Post(t, "/members", url.Values{"name": {"Invited"}, "role": {"reviewer"}})
-	app := f.Instance.NewApp(t, "Sample app", "http://127.0.0.1/callback")
+	app := f.Instance.NewApp(t, "Sample app", "https://app.example/callback")
 	f.ids["access token"] = app.Exchange(t, f.owner.Allow(t, app, "Writer")).JSON(t).Text("access_token")
 
 	f.bot = f.fake("telegram").(*telegram.Fake).NewBot()

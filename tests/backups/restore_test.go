@@ -16,7 +16,6 @@ import (
 
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/tests/fakes"
-	"github.com/pendra/pendra/tests/fakes/telegram"
 	"github.com/pendra/pendra/tests/instance"
 )
 
@@ -116,15 +115,13 @@ func (f *filled) approveButton(text string) (message int64, data string) {
 	instance.WaitFor(f.t, "the bot to show "+text, func() bool {
 		for _, m := range f.phone.Messages() {
 			if strings.Contains(m.Text, text) && len(m.Buttons) > 0 {
-				message, data = m.ID, firstButton(m)
+				message, data = m.ID, m.Buttons[0].Data
 			}
 		}
 		return data != ""
 	})
 	return message, data
 }
-
-func firstButton(m telegram.Message) string { return m.Buttons[0][0].Data }
 
 func (d *desk) waitForAttempt(id string) {
 	d.t.Helper()

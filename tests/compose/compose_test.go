@@ -49,6 +49,7 @@ func TestCompose(t *testing.T) {
 		{"Caddy is no bridge", checkCaddyIsNoBridge},
 		{"every container is confined", checkConfinement},
 		{"no log holds a secret", checkLogs},
+		{"a move from pendra up, in place of all that", moveFromUp},
 	} {
 		if !t.Run(step.name, step.run) {
 			return

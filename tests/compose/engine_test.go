@@ -5,9 +5,11 @@ package compose
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -63,14 +65,20 @@ func startEngine(t *testing.T) {
 
 // try runs a program in the repository's root, and gives its standard output.
 func try(program string, args ...string) (string, error) {
+	printed, err := pipe(nil, program, args...)
+	return strings.TrimSpace(string(printed)), err
+}
+
+// pipe is try with standard input, and with the output as it came.
+func pipe(input io.Reader, program string, args ...string) ([]byte, error) {
 	var complaints bytes.Buffer
 	command := exec.Command(program, args...)
-	command.Dir, command.Stderr = repository, &complaints
+	command.Dir, command.Stdin, command.Stderr = repository, input, &complaints
 	printed, err := command.Output()
 	if err != nil {
 		err = fmt.Errorf("%s %q: %w\n%s%s", program, args, err, printed, &complaints)
 	}
-	return strings.TrimSpace(string(printed)), err
+	return printed, err
 }
 
 // run is try for a program that must succeed.
@@ -81,9 +89,11 @@ func run(t *testing.T, program string, args ...string) string {
 	return printed
 }
 
-// tryCompose leaves out a developer's own .env and override file.
+// onlyOurFile leaves out a developer's own .env and override file.
+var onlyOurFile = []string{"--file", "docker-compose.yml", "--env-file", os.DevNull}
+
 func tryCompose(args ...string) (string, error) {
-	return try("docker-compose", append([]string{"--file", "docker-compose.yml", "--env-file", os.DevNull}, args...)...)
+	return try("docker-compose", slices.Concat(onlyOurFile, args)...)
 }
 
 func compose(t *testing.T, args ...string) string {

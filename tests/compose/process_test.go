@@ -27,6 +27,7 @@ func checkRestartPolicy(t *testing.T) {
 // checkConfinement asks the kernel about the containers that last, and the engine about those that have ended.
 func checkConfinement(t *testing.T) {
 	compose(t, "run", "--no-deps", "--name", containerOf("pendra"), "pendra", "team", "list")
+	compose(t, "run", "--no-deps", "--name", containerOf("maintenance"), "maintenance", "backup", "--help")
 	for name := range readFile(t).Services {
 		if slices.Contains(oneShots, name) {
 			same(t, name, inspect(t, name, "{{.Config.User}} {{with .HostConfig}}{{.ReadonlyRootfs}} {{.CapDrop}} {{.SecurityOpt}}{{end}}"),

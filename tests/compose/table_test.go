@@ -13,7 +13,7 @@ import (
 )
 
 // oneShots are the containers that end by themselves.
-var oneShots = []string{"secrets", "init", "pendra"}
+var oneShots = []string{"secrets", "init", "maintenance", "pendra"}
 
 func serviceNames() (all []string) {
 	for _, s := range reach.Table {
@@ -42,6 +42,7 @@ func TestNetworksJoinOnlyPermittedPairs(t *testing.T) {
 		wantNetworks[a+"-"+b] = network{Internal: true, Options: map[string]string{"com.docker.network.bridge.inhibit_ipv4": "true"}}
 	}
 	pair("init", "postgres")
+	wantMembers["init-postgres"] = append(wantMembers["init-postgres"], "maintenance")
 	pair("gateway", "caddy")
 	pair("queue", "caddy")
 	for _, s := range reach.Table {
@@ -75,12 +76,13 @@ func TestEachContainerMountsOnlyItsOwn(t *testing.T) {
 	secrets := func(holder string) string { return "secrets-" + holder + ":/data/secrets/" + holder }
 	sockets := func(service reach.Name) string { return "run-" + string(service) + ":/data/run/" + string(service) }
 	want := map[string][]string{
-		"secrets":  {secrets("init"), secrets("postgres"), secrets("nats")},
-		"init":     {secrets("init") + ":ro", secrets("admin")},
-		"pendra":   {secrets("admin") + ":ro"},
-		"postgres": {"secrets-postgres:/secrets:ro", "database:/var/lib/postgresql"},
-		"nats":     {"secrets-nats:/secrets:ro"},
-		"caddy":    {"certificates:/data"},
+		"secrets":     {secrets("init"), secrets("postgres"), secrets("nats")},
+		"init":        {secrets("init") + ":ro", secrets("admin")},
+		"maintenance": {secrets("init"), secrets("admin"), sockets(reach.Queue) + ":ro"},
+		"pendra":      {secrets("admin") + ":ro"},
+		"postgres":    {"secrets-postgres:/secrets:ro", "database:/var/lib/postgresql"},
+		"nats":        {"secrets-nats:/secrets:ro"},
+		"caddy":       {"certificates:/data"},
 	}
 	for _, s := range reach.Table {
 		name := string(s.Name)
@@ -91,6 +93,7 @@ func TestEachContainerMountsOnlyItsOwn(t *testing.T) {
 			}
 		}
 		want["init"] = append(want["init"], secrets(name))
+		want["maintenance"] = append(want["maintenance"], secrets(name))
 		want["pendra"] = append(want["pendra"], sockets(s.Name)+":ro")
 	}
 
@@ -115,7 +118,7 @@ func TestTheImageHasEveryServicesMountPoints(t *testing.T) {
 
 func TestEveryContainerIsConfined(t *testing.T) {
 	ports := map[string][]string{"gateway": {"127.0.0.1:7410:7410"}, "queue": {"127.0.0.1:7411:7411"}, "caddy": {"80:80", "443:443"}}
-	profiles := map[string][]string{"caddy": {"tls"}, "pendra": {"tools"}}
+	profiles := map[string][]string{"caddy": {"tls"}, "pendra": {"tools"}, "maintenance": {"tools"}}
 	for name, c := range readFile(t).Services {
 		if !regexp.MustCompile(`^([1-9]\d*:[1-9]\d*|postgres)$`).MatchString(c.User) {
 			t.Errorf("%s runs as %q", name, c.User)
