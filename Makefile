@@ -61,8 +61,12 @@ test-compose: build
 test-faults: build
 	$(GO_TEST) -tags faults -timeout 1h -v ./tests/faults $(if $(POSTS),-posts $(POSTS)) $(if $(SEED),-seed $(SEED))
 
+# Needs Linux. docs/performance.md explains ONLY, SMALL, WINDOW and PROFILE.
 bench: build
-	$(GO_TEST) -run '^$$' -bench . -benchtime 1000x -timeout 30m ./tests/bench
+	@rm -f bin/bench.md
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 30m ./tests/bench -only '$(value ONLY)' $(if $(SMALL),-small) $(if $(WINDOW),-window $(WINDOW)) \
+		-profile '$(PROFILE)' -profiles $(CURDIR)/bin/profiles -report $(CURDIR)/bin/bench.md >&2
+	@cat bin/bench.md
 
 # Rewrites the snapshot of schemas and descriptions, and docs/tools.md.
 snapshot:

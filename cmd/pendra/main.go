@@ -31,6 +31,7 @@ type commandLine struct {
 	Workspace workspaceCommands `cmd:"" help:"Write the folders in which agents work."`
 	Site      siteCommands      `cmd:"" help:"Publish articles to a Markdown site. It needs no running instance."`
 	Doctor    doctorCommand     `cmd:"" help:"Check the set-up and each wall of a running instance."`
+	Profile   profileCommand    `cmd:"" help:"Save a profile of a running service's CPU or heap, for go tool pprof."`
 	Init      instance.Init     `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve     instance.Serve    `cmd:"" help:"Run one service, after init."`
 	Health    instance.Health   `cmd:"" help:"Exit with 0 if a service is ready."`

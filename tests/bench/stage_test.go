@@ -1,0 +1,224 @@
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/pendra/pendra/internal/role"
+	"github.com/pendra/pendra/tests/fakes"
+	"github.com/pendra/pendra/tests/fakes/bluesky"
+	"github.com/pendra/pendra/tests/fakes/website"
+	"github.com/pendra/pendra/tests/instance"
+)
+
+// stage is a filled instance whose first team has one of everything that a case needs.
+type stage struct {
+	*instance.Team
+	env    []string
+	db     *pgxpool.Pool
+	teamID string
+	key    string
+	owner  *instance.Person
+	writer *instance.Agent
+	// names are what a case's $name stands for, where that does not change.
+	names map[string]string
+	// spare and articles have an element for each call of a batch.
+	spare, articles []string
+
+	scratch            string
+	unique, commandCPU atomic.Int64
+}
+
+func newStage(t testing.TB, at size) *stage {
+	world := fakes.Start(t)
+	sky := bluesky.New(world)
+	world.Add(sky)
+	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + world.URL}, instance.Open...), scratch: t.TempDir()}
+	s.Team = instance.Start(t, s.env...).FirstTeam()
+	s.names = map[string]string{"busy": s.AddAccount(t, "bluesky", "busy", "--dry-run"), "feed": s.AccountID(t, "feed")}
+	s.AddAccount(t, "x", "quiet", "--dry-run")
+	s.key, s.owner = s.Key(t, "--role", strings.Join(role.Names(role.All()), ",")), s.Owner(t)
+	known := fill(t, s.Instance, at.findings, at.proposals)
+	s.names["finding"], s.names["comment"], s.names["post"] = known.finding, known.comment, known.post
+
+	s.db = s.Instance.DB(t)
+	if err := s.db.QueryRow(t.Context(), "SELECT id::text FROM teams WHERE name = $1", s.Name).Scan(&s.teamID); err != nil {
+		t.Fatal(err)
+	}
+	s.names["database"] = s.db.Config().ConnString()
+	s.writer = s.Instance.Connect(t, map[string]string{"X-Pendra-Mcp-Key": s.key, "X-Pendra-Agent": "Writer"})
+	s.SkipUndoDelay(t)
+	s.AddConnected(t, world, "live", sky.NewAccount("password"))
+	s.names["linkedin"] = s.AddAccount(t, "linkedin", "work", "--dry-run")
+	s.addSteering(t)
+	s.addDrafts(t)
+
+	_, s.names["appAsks"], _ = strings.Cut(s.Instance.NewApp(t, "Notebook", "https://notebook.example/callback").Asks(), "?")
+	invited := s.owner.Post(t, "/members", url.Values{"name": {"Second"}, "role": {"reviewer"}})
+	s.names["invitation"] = find(t, `/setup/(\w+)`, invited.Body)
+	s.names["site"], s.names["siteState"] = s.newFolder(), s.newFolder()
+	s.Instance.Run(t, "site", "init", "-C", s.names["site"], "--state", s.names["siteState"], "--address", "https://example.com", "--content", "posts", "--path", "/{key}/")
+	return s
+}
+
+// addSteering gives the team interests, and sources and a search provider on a server of the run's own.
+func (s *stage) addSteering(t testing.TB) {
+	web := serveWeb(t)
+	s.names["web"] = web
+	s.Run(t, "source", "import", s.writeOPML(web+"/feeds", 50))
+	s.owner.Submit(t, "/interests", url.Values{"topics": {"Databases\nCompilers\nGardening"}, "version": {"0"}})
+	s.owner.Submit(t, "/settings/search", url.Values{"provider": {"searxng"}, "address": {web}})
+	// This is what lets read_page open the feed's pages.
+	if _, err := s.client(role.Scout, currentRevision).call("fetch_feed", `{"url":"`+web+`/feeds/0"}`); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// addDrafts gives the team a Pending post with a picture, and a site with a live article.
+func (s *stage) addDrafts(t testing.TB) {
+	images := []args{{"uploadId": s.writer.Upload(t, instance.Noise(200, 150)), "altText": "Noise."}}
+	s.names["pending"] = s.writer.Call(t, "propose_post", args{"account": "busy", "text": sentence(), "images": images}).Text("proposalId")
+	s.names["picture"] = find(t, `/images/(\w+)`, s.owner.Get(t, "/proposals/"+s.names["pending"]).Body)
+	blog := website.Start(t)
+	s.AddSite(t, "blog", url.Values{"way": {"contract"}, "address": {blog.Endpoint}, "secret": {blog.Secret}})
+	s.publishArticles(t, 1)
+	s.names["article"] = s.articles[0]
+}
+
+// publishArticles brings the live articles up to a number.
+func (s *stage) publishArticles(t testing.TB, total int) {
+	for len(s.articles) < total {
+		var article args
+		if err := json.Unmarshal([]byte(s.expand(`{"key":"k$unique","title":"$word",`+articleFields+`}`, 0)), &article); err != nil {
+			t.Fatal(err)
+		}
+		id := s.writer.Call(t, "propose_article", article).Text("proposalId")
+		s.owner.Decide(t, id, "approve", nil)
+		s.articles = append(s.articles, id)
+	}
+	instance.WaitFor(t, "the articles to be live", func() bool {
+		return len(s.query(t, "SELECT id::text FROM articles WHERE team_id = $1 AND state = 'Live' AND id = ANY ($2)", s.articles)) == len(s.articles)
+	})
+}
+
+// expand fills in a case's names for a batch's call number n.
+func (s *stage) expand(given string, n int) string {
+	return os.Expand(given, func(name string) string {
+		switch name {
+		case "unique":
+			return strconv.FormatInt(s.unique.Add(1), 10)
+		case "word":
+			return word()
+		case "sentence":
+			return sentence()
+		case "spare":
+			return s.spare[n]
+		case "liveArticle":
+			return s.articles[n]
+		case "folder":
+			return s.newFolder()
+		case "opml":
+			return s.writeOPML(s.expand("https://example.com/$unique", n), 20)
+		}
+		value, known := s.names[name]
+		if !known {
+			panic("a case uses $" + name + ", which the stage does not have")
+		}
+		return value
+	})
+}
+
+func word() string { return "w" + strconv.Itoa(rand.IntN(20000)) }
+
+func sentence() string {
+	words := make([]string, 25)
+	for w := range words {
+		words[w] = word()
+	}
+	return strings.Join(words, " ")
+}
+
+func (s *stage) client(as role.Role, revision string) client {
+	return client{address: s.Instance.MCP, revision: revision, key: s.key, role: role.Name(as)}
+}
+
+func (s *stage) cpu() time.Duration {
+	return family(s.Instance.Process.Pid).cpu() + time.Duration(s.commandCPU.Load())
+}
+
+// query runs a statement in which $1 is the team, and gives its one column of text.
+func (s *stage) query(t testing.TB, sql string, further ...any) []string {
+	t.Helper()
+	rows, _ := s.db.Query(t.Context(), sql, append([]any{s.teamID}, further...)...) // CollectRows gives its error.
+	column, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return column
+}
+
+// newFolder and writeOPML leave a failure to the command that is then given nothing.
+func (s *stage) newFolder() string {
+	folder, _ := os.MkdirTemp(s.scratch, "")
+	return folder
+}
+
+func (s *stage) writeOPML(below string, feeds int) string {
+	var outlines strings.Builder
+	for n := range feeds {
+		fmt.Fprintf(&outlines, `<outline type="rss" text="Feed %d" xmlUrl="%s/%[1]d"/>`, n, below)
+	}
+	file := filepath.Join(s.newFolder(), "feeds.opml")
+	_ = os.WriteFile(file, []byte(`<opml version="2.0"><body>`+outlines.String()+`</body></opml>`), 0o600)
+	return file
+}
+
+func find(t testing.TB, pattern, text string) string {
+	t.Helper()
+	found := regexp.MustCompile(pattern).FindStringSubmatch(text)
+	if found == nil {
+		t.Fatalf("%s is not in:\n%s", pattern, text)
+	}
+	return found[1]
+}
+
+// serveWeb serves feeds that do not change, their pages, and SearXNG's answers.
+func serveWeb(t testing.TB) (address string) {
+	started, mux := time.Now(), http.NewServeMux()
+	mux.HandleFunc("/feeds/{n}", func(w http.ResponseWriter, r *http.Request) {
+		var items strings.Builder
+		for n := range 20 {
+			fmt.Fprintf(&items, "<item><title>Story %d</title><link>http://%s/pages/%s/%[1]d</link><pubDate>%[4]s</pubDate></item>",
+				n, r.Host, r.PathValue("n"), started.Add(-time.Duration(n)*6*time.Hour).Format(time.RFC1123Z))
+		}
+		http.ServeContent(w, r, "feed.xml", started, strings.NewReader("<rss><channel>"+items.String()+"</channel></rss>"))
+	})
+	mux.HandleFunc("/search", func(w http.ResponseWriter, r *http.Request) {
+		results := make([]args, 10)
+		for n := range results {
+			results[n] = args{"url": fmt.Sprintf("http://%s/found/%s", r.Host, word()), "title": "A result", "content": sentence()}
+		}
+		fakes.WriteJSON(w, http.StatusOK, args{"results": results})
+	})
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, "<!doctype html><title>A page</title><article>%s</article>", strings.Repeat("<p>A paragraph of "+sentence()+".</p>", 20))
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL
+}
