@@ -55,7 +55,7 @@ INSERT INTO audit_log (team_id, at, action, outcome) SELECT team_id, created_at,
 // samples are the ids of some of what fill made.
 type samples struct{ finding, comment, post string }
 
-func fill(b *testing.B, i *instance.Instance, findings, proposals int) (s samples) {
+func fill(b testing.TB, i *instance.Instance, findings, proposals int) (s samples) {
 	db := i.DB(b)
 	defer db.Close()
 	for _, sql := range []string{fmt.Sprintf(history, findings, proposals), "VACUUM ANALYZE", "CHECKPOINT"} {
