@@ -19,8 +19,9 @@ import (
 )
 
 type commandLine struct {
-	Data     string     `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
-	LogLevel slog.Level `env:"PENDRA_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	Data        string           `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
+	LogLevel    slog.Level       `env:"PENDRA_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	ShowVersion kong.VersionFlag `name:"version" hidden:""`
 
 	Up        instance.Up       `cmd:"" help:"Start everything."`
 	Demo      demoCommand       `cmd:"" help:"Add sample DryRun accounts and proposals to review."`
@@ -34,6 +35,7 @@ type commandLine struct {
 	Init      instance.Init     `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve     instance.Serve    `cmd:"" help:"Run one service, after init."`
 	Health    instance.Health   `cmd:"" help:"Exit with 0 if a service is ready."`
+	Version   versionCommand    `cmd:"" help:"Print the version."`
 }
 
 func main() {
@@ -48,33 +50,35 @@ func run() error {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	var services []string
-	for _, s := range reach.Table {
-		services = append(services, string(s.Name))
-	}
 	var line commandLine
-	command := kong.Parse(&line,
-		kong.Name("pendra"),
-		kong.Description("Agents propose, a person approves, and only then does Pendra publish."),
-		kong.Vars{"services": strings.Join(services, ", "), "mcp": instance.DefaultMCP},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	folder, err := instance.OpenFolder(line.Data)
-	if err != nil {
-		return err
-	}
+	command := kong.Parse(&line, parserOptions()...)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	command.BindTo(ctx, (*context.Context)(nil))
 	command.BindTo(os.Stdout, (*io.Writer)(nil))
-	if err := command.BindToProvider(folder.Admin); err != nil {
+	openFolder := func() (instance.Folder, error) { return instance.OpenFolder(line.Data) }
+	if err := errors.Join(command.BindToProvider(openFolder), command.BindToProvider(instance.Folder.Admin)); err != nil {
 		return err
 	}
-	err = command.Run(folder, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
+	err := command.Run(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
 	return err
+}
+
+func parserOptions() []kong.Option {
+	var services []string
+	for _, s := range reach.Table {
+		services = append(services, string(s.Name))
+	}
+	return []kong.Option{
+		kong.Name("pendra"),
+		kong.Description("Agents propose, a person approves, and only then does Pendra publish."),
+		kong.Vars{"services": strings.Join(services, ", "), "mcp": instance.DefaultMCP, "version": versionLine()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	}
 }
 
 // dropEmptySettings makes `PENDRA_X=` mean the default, as an env file's author expects.
