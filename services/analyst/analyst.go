@@ -8,15 +8,12 @@ package analyst
 
 import (
 	"context"
-	"errors"
 
 	"google.golang.org/grpc"
 
-	"github.com/pendra/pendra/internal/broker"
-	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/reach"
-	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/internal/service"
+	"github.com/pendra/pendra/internal/service/backing"
 	"github.com/pendra/pendra/internal/tools"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 	"github.com/pendra/pendra/services/analyst/store"
@@ -31,29 +28,20 @@ type measurer struct {
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, env service.Env) error {
-	guard, err := env.RoleGuard(role.Analyst, database.Explain)
+	base, err := backing.Open(ctx, reach.Analyst, env)
 	if err != nil {
 		return err
 	}
-	pool, err := database.Open(ctx, env.Secrets.DatabaseURL)
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	bus, err := broker.Connect(reach.Analyst, env)
-	if err != nil {
-		return err
-	}
-	defer bus.Close()
+	defer base.Close()
 
-	shared := tools.New(pool, env.Settings)
-	return env.ServeRPC(ctx, guard, func(r grpc.ServiceRegistrar) {
-		pendrav1.RegisterAnalystServiceServer(r, &measurer{db: store.New(pool), shared: shared, meter: pendrav1.NewMeterServiceClient(bus.Asking(reach.Queue))})
-		pendrav1.RegisterSuggestionServiceServer(r, &suggester{db: store.New(pool), bus: bus, settings: env.Settings})
+	shared := tools.New(base.Pool, env.Settings)
+	return base.ServeRole(ctx, func(r grpc.ServiceRegistrar) {
+		pendrav1.RegisterAnalystServiceServer(r, &measurer{db: store.New(base.Pool), shared: shared, meter: pendrav1.NewMeterServiceClient(base.Bus.Asking(reach.Queue))})
+		pendrav1.RegisterSuggestionServiceServer(r, &suggester{db: store.New(base.Pool), bus: base.Bus, settings: env.Settings})
 		pendrav1.RegisterAccountServiceServer(r, shared)
 		pendrav1.RegisterInterestServiceServer(r, shared)
 		pendrav1.RegisterPastPostServiceServer(r, shared)
 		pendrav1.RegisterSourceServiceServer(r, shared)
 		pendrav1.RegisterStyleServiceServer(r, shared)
-	}, func(ctx context.Context) error { return errors.Join(pool.Ping(ctx), bus.Ready(ctx)) })
+	})
 }

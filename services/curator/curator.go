@@ -7,15 +7,12 @@ package curator
 
 import (
 	"context"
-	"errors"
 
 	"google.golang.org/grpc"
 
-	"github.com/pendra/pendra/internal/broker"
-	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/reach"
-	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/internal/service"
+	"github.com/pendra/pendra/internal/service/backing"
 	"github.com/pendra/pendra/internal/tools"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 	"github.com/pendra/pendra/services/curator/store"
@@ -23,24 +20,14 @@ import (
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, env service.Env) error {
-	curatorsOnly, curatorErr := env.RoleGuard(role.Curator, database.Explain)
-	scoutsOnly, scoutErr := env.RoleGuard(role.Scout, database.Explain)
-	if err := errors.Join(curatorErr, scoutErr); err != nil {
-		return err
-	}
-	pool, err := database.Open(ctx, env.Secrets.DatabaseURL)
+	base, err := backing.Open(ctx, reach.Curator, env)
 	if err != nil {
 		return err
 	}
-	defer pool.Close()
-	bus, err := broker.Connect(reach.Curator, env)
-	if err != nil {
-		return err
-	}
-	defer bus.Close()
+	defer base.Close()
 
-	db, shared := store.New(pool), tools.New(pool, env.Settings)
-	err = bus.Answer(ctx, reach.Scout, scoutsOnly, func(r grpc.ServiceRegistrar) {
+	db, shared := store.New(base.Pool), tools.New(base.Pool, env.Settings)
+	err = base.AnswerRole(ctx, reach.Scout, func(r grpc.ServiceRegistrar) {
 		pendrav1.RegisterDeskServiceServer(r, &desk{db: db})
 		pendrav1.RegisterInterestServiceServer(r, shared)
 		pendrav1.RegisterSourceServiceServer(r, shared)
@@ -48,11 +35,11 @@ func Run(ctx context.Context, env service.Env) error {
 	if err != nil {
 		return err
 	}
-	return env.ServeRPC(ctx, curatorsOnly, func(r grpc.ServiceRegistrar) {
+	return base.ServeRole(ctx, func(r grpc.ServiceRegistrar) {
 		pendrav1.RegisterCuratorServiceServer(r, &scorer{db: db})
 		pendrav1.RegisterFindingServiceServer(r, shared)
 		pendrav1.RegisterInterestServiceServer(r, shared)
 		pendrav1.RegisterPastPostServiceServer(r, shared)
 		pendrav1.RegisterRejectionServiceServer(r, shared)
-	}, func(ctx context.Context) error { return errors.Join(pool.Ping(ctx), bus.Ready(ctx)) })
+	})
 }

@@ -21,12 +21,11 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
-	"github.com/pendra/pendra/internal/broker"
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/reach"
-	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/internal/service"
+	"github.com/pendra/pendra/internal/service/backing"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 	"github.com/pendra/pendra/services/queue/accounts"
 	"github.com/pendra/pendra/services/queue/admin"
@@ -55,12 +54,6 @@ const upkeepPeriod = 10 * time.Minute
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, env service.Env) error {
-	analystsOnly, analystErr := env.RoleGuard(role.Analyst, database.Explain)
-	respondersOnly, responderErr := env.RoleGuard(role.Responder, database.Explain)
-	writersOnly, writerErr := env.RoleGuard(role.Writer, database.Explain)
-	if err := errors.Join(analystErr, responderErr, writerErr); err != nil {
-		return err
-	}
 	platforms, err := accounts.Reach(env.Settings)
 	if err != nil {
 		return err
@@ -69,18 +62,13 @@ func Run(ctx context.Context, env service.Env) error {
 	if err != nil {
 		return err
 	}
-	pool, err := database.Open(ctx, env.Secrets.DatabaseURL)
+	base, err := backing.Open(ctx, reach.Queue, env)
 	if err != nil {
 		return err
 	}
-	defer pool.Close()
-	bus, err := broker.Connect(reach.Queue, env)
-	if err != nil {
-		return err
-	}
-	defer bus.Close()
+	defer base.Close()
 
-	db := store.NewDB(pool)
+	db, bus := store.NewDB(base.Pool), base.Bus
 	book := &accounts.Book{
 		DB: db, Env: platforms, PanelURL: env.PanelURL,
 		SealKey: env.Secrets.SealKey, SealTo: env.Secrets.SealTo[reach.Queue],
@@ -112,9 +100,9 @@ func Run(ctx context.Context, env service.Env) error {
 	}}
 	releaser := &articles.Releaser{DB: db, Pages: pages, Log: env.Log, Changes: bell, Changed: book.Changed}
 	err = errors.Join(
-		bus.Answer(ctx, reach.Analyst, analystsOnly, ledger.Register),
-		bus.Answer(ctx, reach.Responder, respondersOnly, collector.Register),
-		bus.Answer(ctx, reach.Writer, writersOnly, columns.Register))
+		base.AnswerRole(ctx, reach.Analyst, ledger.Register),
+		base.AnswerRole(ctx, reach.Responder, collector.Register),
+		base.AnswerRole(ctx, reach.Writer, columns.Register))
 	if err != nil {
 		return err
 	}
@@ -149,7 +137,7 @@ func Run(ctx context.Context, env service.Env) error {
 		Comments:  &comments.Desk{DB: db, Rulebook: rulebook, Changed: book.Changed},
 		Mailboxes: &mailbox.Boxes{DB: db, Inbox: bus.Asking(reach.Inbox), SealTo: env.Secrets.SealTo[reach.Inbox]},
 	}))
-	ready := func(ctx context.Context) error { return errors.Join(pool.Ping(ctx), bus.Ready(ctx), sender.Ready(ctx)) }
+	ready := func(ctx context.Context) error { return errors.Join(base.Ready(ctx), sender.Ready(ctx)) }
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return env.ServeHTTP(ctx, media.Before(web, db, env.Settings, env.Log), ready) })

@@ -8,17 +8,15 @@ package responder
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 
 	"google.golang.org/grpc"
 
 	"github.com/pendra/pendra/internal/broker"
-	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/reach"
-	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/internal/service"
+	"github.com/pendra/pendra/internal/service/backing"
 	"github.com/pendra/pendra/internal/tools"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 	"github.com/pendra/pendra/services/responder/store"
@@ -38,24 +36,15 @@ type responder struct {
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, env service.Env) error {
-	guard, err := env.RoleGuard(role.Responder, database.Explain)
+	base, err := backing.Open(ctx, reach.Responder, env)
 	if err != nil {
 		return err
 	}
-	pool, err := database.Open(ctx, env.Secrets.DatabaseURL)
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	bus, err := broker.Connect(reach.Responder, env)
-	if err != nil {
-		return err
-	}
-	defer bus.Close()
+	defer base.Close()
 
 	own := &responder{
-		db: store.New(pool), shared: tools.New(pool, env.Settings), bus: bus, settings: env.Settings,
-		collector: pendrav1.NewCollectorServiceClient(bus.Asking(reach.Queue)), inbox: pendrav1.NewMailScanServiceClient(bus.Asking(reach.Inbox)),
+		db: store.New(base.Pool), shared: tools.New(base.Pool, env.Settings), bus: base.Bus, settings: env.Settings,
+		collector: pendrav1.NewCollectorServiceClient(base.Bus.Asking(reach.Queue)), inbox: pendrav1.NewMailScanServiceClient(base.Bus.Asking(reach.Inbox)),
 		log: env.Log, mailWake: make(chan struct{}, 1),
 	}
 	var timer sync.WaitGroup
@@ -63,10 +52,10 @@ func Run(ctx context.Context, env service.Env) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	timer.Go(func() { own.runMailTimer(ctx) })
-	return env.ServeRPC(ctx, guard, func(r grpc.ServiceRegistrar) {
+	return base.ServeRole(ctx, func(r grpc.ServiceRegistrar) {
 		pendrav1.RegisterResponderServiceServer(r, own)
 		pendrav1.RegisterAccountServiceServer(r, own.shared)
 		pendrav1.RegisterProposalServiceServer(r, own.shared)
 		pendrav1.RegisterRejectionServiceServer(r, own.shared)
-	}, func(ctx context.Context) error { return errors.Join(pool.Ping(ctx), bus.Ready(ctx)) })
+	})
 }
