@@ -64,7 +64,7 @@ test-faults: build
 # Needs Linux. docs/performance.md explains ONLY, SMALL, WINDOW and PROFILE.
 bench: build
 	@rm -f bin/bench.md
-	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 30m ./tests/bench -only '$(value ONLY)' $(if $(SMALL),-small) $(if $(WINDOW),-window $(WINDOW)) \
+	$(GO_TEST) -run '^$$' -bench '^Benchmark$$' -benchtime 1x -timeout 30m ./tests/bench -only '$(value ONLY)' $(if $(SMALL),-small) $(if $(WINDOW),-window $(WINDOW)) \
 		-profile '$(PROFILE)' -profiles $(CURDIR)/bin/profiles -report $(CURDIR)/bin/bench.md >&2
 	@cat bin/bench.md
 

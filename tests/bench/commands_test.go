@@ -27,6 +27,7 @@ var commands = []benchCase{
 	{name: "source list", given: "--team main", shows: "/feeds/"},
 	{name: "team list", shows: "main", whole: true},
 	{name: "health", given: "writer"},
+	{name: "version"},
 	{name: "profile, of the heap", given: "writer $folder/heap.pprof --heap"},
 	{name: "doctor", limits: limits{alone: true}},
 	{name: "workspace init", given: "$folder --team main", shows: "Files created"},

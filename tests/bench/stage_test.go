@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -48,7 +46,8 @@ func newStage(t testing.TB, at size) *stage {
 	world := fakes.Start(t)
 	sky := bluesky.New(world)
 	world.Add(sky)
-	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + world.URL}, instance.Open...), scratch: t.TempDir()}
+	blog := website.Start(t)
+	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + startRelay(t, world, blog)}, instance.Open...), scratch: t.TempDir()}
 	s.Team = instance.Start(t, s.env...).FirstTeam()
 	s.names = map[string]string{"busy": s.AddAccount(t, "bluesky", "busy", "--dry-run"), "feed": s.AccountID(t, "feed")}
 	s.AddAccount(t, "x", "quiet", "--dry-run")
@@ -66,7 +65,7 @@ func newStage(t testing.TB, at size) *stage {
 	s.AddConnected(t, world, "live", sky.NewAccount("password"))
 	s.names["linkedin"] = s.AddAccount(t, "linkedin", "work", "--dry-run")
 	s.addSteering(t)
-	s.addDrafts(t)
+	s.addDrafts(t, blog)
 
 	_, s.names["appAsks"], _ = strings.Cut(s.Instance.NewApp(t, "Notebook", "https://notebook.example/callback").Asks(), "?")
 	invited := s.owner.Post(t, "/members", url.Values{"name": {"Second"}, "role": {"reviewer"}})
@@ -90,11 +89,10 @@ func (s *stage) addSteering(t testing.TB) {
 }
 
 // addDrafts gives the team a Pending post with a picture, and a site with a live article.
-func (s *stage) addDrafts(t testing.TB) {
+func (s *stage) addDrafts(t testing.TB, blog *website.Site) {
 	images := []args{{"uploadId": s.writer.Upload(t, instance.Noise(200, 150)), "altText": "Noise."}}
 	s.names["pending"] = s.writer.Call(t, "propose_post", args{"account": "busy", "text": sentence(), "images": images}).Text("proposalId")
 	s.names["picture"] = find(t, `/images/(\w+)`, s.owner.Get(t, "/proposals/"+s.names["pending"]).Body)
-	blog := website.Start(t)
 	s.AddSite(t, "blog", url.Values{"way": {"contract"}, "address": {blog.Endpoint}, "secret": {blog.Secret}})
 	s.publishArticles(t, 1)
 	s.names["article"] = s.articles[0]
@@ -195,30 +193,4 @@ func find(t testing.TB, pattern, text string) string {
 		t.Fatalf("%s is not in:\n%s", pattern, text)
 	}
 	return found[1]
-}
-
-// serveWeb serves feeds that do not change, their pages, and SearXNG's answers.
-func serveWeb(t testing.TB) (address string) {
-	started, mux := time.Now(), http.NewServeMux()
-	mux.HandleFunc("/feeds/{n}", func(w http.ResponseWriter, r *http.Request) {
-		var items strings.Builder
-		for n := range 20 {
-			fmt.Fprintf(&items, "<item><title>Story %d</title><link>http://%s/pages/%s/%[1]d</link><pubDate>%[4]s</pubDate></item>",
-				n, r.Host, r.PathValue("n"), started.Add(-time.Duration(n)*6*time.Hour).Format(time.RFC1123Z))
-		}
-		http.ServeContent(w, r, "feed.xml", started, strings.NewReader("<rss><channel>"+items.String()+"</channel></rss>"))
-	})
-	mux.HandleFunc("/search", func(w http.ResponseWriter, r *http.Request) {
-		results := make([]args, 10)
-		for n := range results {
-			results[n] = args{"url": fmt.Sprintf("http://%s/found/%s", r.Host, word()), "title": "A result", "content": sentence()}
-		}
-		fakes.WriteJSON(w, http.StatusOK, args{"results": results})
-	})
-	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, "<!doctype html><title>A page</title><article>%s</article>", strings.Repeat("<p>A paragraph of "+sentence()+".</p>", 20))
-	})
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	return server.URL
 }
