@@ -92,7 +92,7 @@ func loginServer(typed string) (string, bool) {
 		typed = "https://" + typed
 	}
 	if address, err := url.Parse(typed); err == nil && address.Scheme == "http" {
-		address.Scheme = wire.Scheme(address)
+		address.Scheme = weblink.Scheme(address)
 		typed = address.String()
 	}
 	server, ok := origin(typed)

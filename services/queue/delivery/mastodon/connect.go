@@ -35,7 +35,7 @@ func connect(ctx context.Context, env delivery.Env, application delivery.Applica
 	}
 	token := strings.TrimSpace(strings.TrimPrefix(strings.Trim(application.Answers["token"], `"'`), "Bearer "))
 	a := api{env.HTTP, login{Server: server, Token: token}}
-	if !wire.IsToken(token) {
+	if !outside.IsToken(token) {
 		return delivery.Connection{}, delivery.Fail(delivery.Refused, "That is not an access token. %s", copyToken)
 	}
 	about, err := a.describe(ctx)

@@ -37,7 +37,7 @@ func serverOf(typed string) (server string, ok bool) {
 	if err != nil || name == "" || !hasScheme && port == "" && !isIP && !strings.Contains(name, ".") {
 		return "", false
 	}
-	if address.Scheme = wire.Scheme(address); address.Scheme == "https" && port == "443" {
+	if address.Scheme = weblink.Scheme(address); address.Scheme == "https" && port == "443" {
 		port = ""
 	}
 	return address.Scheme + "://" + strings.TrimSuffix(net.JoinHostPort(name, port), ":"), true

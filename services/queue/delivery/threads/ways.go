@@ -31,7 +31,7 @@ var tokenWay = delivery.Way{
 	Connect: func(ctx context.Context, env delivery.Env, application delivery.Application) (delivery.Connection, error) {
 		token := strings.Join(strings.Fields(strings.Trim(application.Answers["token"], `"'`)), "")
 		token = strings.TrimPrefix(token, "Bearer")
-		if !wire.IsToken(token) {
+		if !outside.IsToken(token) {
 			return delivery.Connection{}, delivery.Fail(delivery.Refused, "That is not a Threads token. Copy the whole of it from the User Token Generator.")
 		}
 		// Here a person opts in to comments by adding the permission to the app.

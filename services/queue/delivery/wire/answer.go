@@ -12,13 +12,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pendra/pendra/internal/outside"
+	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/queue/delivery"
 )
 
 // NoAnswer is the status of a call that got no HTTP response.
 const NoAnswer = 0
-
-const maxQuoteRunes = 200
 
 // Answer is what was seen of a call.
 type Answer struct {
@@ -64,7 +64,7 @@ func (a Answer) Failure(detail string) *delivery.Failure {
 	default:
 		failure = delivery.Fail(delivery.Unknown, "%s failed (%s).", a.peer, a.Summary(detail))
 	}
-	failure.RetryAfter = a.retryAfter()
+	failure.RetryAfter = outside.RetryAfter(a.Header)
 	return failure
 }
 
@@ -74,36 +74,12 @@ func (a Answer) Summary(detail string) string {
 }
 
 // Quote makes outside text fit to show: one short line, without the call's secrets.
-func (a Answer) Quote(text string) string {
-	for _, secret := range a.secrets {
-		if secret != "" {
-			text = strings.NewReplacer(secret, "[hidden]", url.QueryEscape(secret), "[hidden]", url.PathEscape(secret), "[hidden]").Replace(text)
-		}
-	}
-	runes := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) }), " "))
-	if len(runes) > maxQuoteRunes {
-		return string(runes[:maxQuoteRunes]) + "…"
-	}
-	return string(runes)
-}
+func (a Answer) Quote(text string) string { return outside.Quote(text, a.secrets...) }
 
-func (a Answer) retryAfter() time.Duration {
-	header := a.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds >= 0 && seconds <= math.MaxUint32 {
-		return time.Duration(seconds * float64(time.Second))
-	}
-	date, _ := http.ParseTime(header) // The zero time is long past.
-	return a.Until(date)
-}
+func (a Answer) trouble() say.Phrase { return outside.Trouble(a.cause, a.secrets...) }
 
 // Until is the wait for a time that the server named, by the server's own clock.
-func (a Answer) Until(named time.Time) time.Duration {
-	now, err := http.ParseTime(a.Header.Get("Date"))
-	if err != nil {
-		now = time.Now()
-	}
-	return max(named.Sub(now), 0)
-}
+func (a Answer) Until(named time.Time) time.Duration { return outside.Until(a.Header, named) }
 
 // UntilEpoch is the wait for a time that a header gives in seconds since 1970.
 func (a Answer) UntilEpoch(header string) time.Duration {

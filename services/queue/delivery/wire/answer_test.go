@@ -57,7 +57,7 @@ func TestFailuresAreTruthfulAndHoldNoSecret(t *testing.T) {
 }
 
 func TestQuoteGivesOneShortLine(t *testing.T) {
-	padding := strings.Repeat("ç", maxQuoteRunes-3)
+	padding := strings.Repeat("ç", outside.MaxQuoteRunes-3)
 	for text, want := range map[string]string{
 		"a \r\n\tb\x1b[0m\u202Ec": "a b [0m c",
 		padding + "hush":          padding + "[hi…",

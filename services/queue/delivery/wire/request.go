@@ -42,19 +42,12 @@ type File struct {
 	Data                   []byte
 }
 
-// Direct is client without redirects, which would hand a secret to another address.
-func Direct(client *http.Client) *http.Client {
-	direct := *client
-	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &direct
-}
-
 // Do makes the call. peer is the platform's or the server's name in messages.
 func Do(ctx context.Context, client *http.Client, peer string, r Request) Answer {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	answer := Answer{peer: peer, secrets: append([]string{r.Bearer}, r.Secrets...)}
-	err := r.exchange(ctx, Direct(client), &answer)
+	err := r.exchange(ctx, outside.Direct(client), &answer)
 	if withAddress, ok := errors.AsType[*url.Error](err); ok {
 		err = withAddress.Err // The address may hold a token.
 	}

@@ -26,7 +26,7 @@ func Typed(typed string) (*url.URL, error) {
 	case !strings.Contains(typed, "://") && (name == "localhost" || net.ParseIP(name).IsLoopback()):
 		address.Scheme = "http"
 	case !strings.Contains(typed, ":80"):
-		address.Scheme = wire.Scheme(address)
+		address.Scheme = weblink.Scheme(address)
 	}
 	return address, nil
 }

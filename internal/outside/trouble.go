@@ -1,4 +1,4 @@
-package wire
+package outside
 
 import (
 	"strings"
@@ -19,9 +19,9 @@ var troubles = []string{
 	say.Later("no such host"),
 }
 
-// trouble quotes why no answer came. The technical details stay as they are, and a usual ending can be translated.
-func (a Answer) trouble() say.Phrase {
-	text := a.Quote(a.cause.Error())
+// Trouble quotes why no answer came. The technical details stay as they are, and a usual ending can be translated.
+func Trouble(cause error, secrets ...string) say.Phrase {
+	text := Quote(cause.Error(), secrets...)
 	for _, ending := range troubles {
 		if details, found := strings.CutSuffix(text, ending); found {
 			return say.F("%s%s", details, say.Word(ending))

@@ -1,4 +1,4 @@
-package wire
+package weblink
 
 import (
 	"net"
@@ -14,9 +14,4 @@ func Scheme(typed *url.URL) string {
 		return "https"
 	}
 	return typed.Scheme
-}
-
-// IsToken says whether pasted text can be a bearer token.
-func IsToken(pasted string) bool {
-	return pasted != "" && !strings.ContainsFunc(pasted, func(r rune) bool { return r < '!' || r > '~' })
 }
