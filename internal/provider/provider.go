@@ -32,6 +32,7 @@ var (
 	endpoint   = regexp.MustCompile(`(?i)/(chat/completions|completions|responses|messages|models)$`)
 	ollamasOwn = regexp.MustCompile(`^/api(/chat|/generate|/tags)?$`)
 	version    = regexp.MustCompile(`/v\d[^/]*(/|$)`)
+	pastedKey = regexp.MustCompile(`^\s*sk-[\w-]{20,}\s*$`)
 	finalV1    = regexp.MustCompile(`(?i)/v1$`)
 )
 
@@ -44,6 +45,10 @@ func BaseURL(kind Kind, typed string) (string, error) {
 	}
 	if strings.TrimSpace(typed) == "" {
 		return own, nil
+	}
+	if pastedKey.MatchString(typed) {
+		// Taken for a host name, it would be shown in the panel and sent to a resolver.
+		return "", refusal.New(refusal.InvalidParameter, "url", "The provider’s address looks like a key. The key has its own field.")
 	}
 	normal, err := weblink.Typed(typed)
 	var address *url.URL
