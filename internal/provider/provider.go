@@ -32,7 +32,7 @@ var (
 	endpoint   = regexp.MustCompile(`(?i)/(chat/completions|completions|responses|messages|models)$`)
 	ollamasOwn = regexp.MustCompile(`^/api(/chat|/generate|/tags)?$`)
 	version    = regexp.MustCompile(`/v\d[^/]*(/|$)`)
-	pastedKey = regexp.MustCompile(`^\s*sk-[\w-]{20,}\s*$`)
+	pastedKey  = regexp.MustCompile(`^\s*sk-[\w-]{20,}\s*$`)
 	finalV1    = regexp.MustCompile(`(?i)/v1$`)
 )
 

@@ -86,7 +86,7 @@ var (
 	tooLong  = regexp.MustCompile(`(?i)context.(length|size|window)|prompt is too long|request.too.large`)
 	noTools  = regexp.MustCompile(`(?i)not support (tool|function)|support tool use|(tools?|tool use|function calling)\W* (is |are )?not (supported|enabled)|requires --(jinja|enable-auto-tool-choice)`)
 	noModel  = regexp.MustCompile(`(?i)model_not_found|not_found_error model:|model .*(not found|does not exist)|not a valid model|invalid model|no endpoints found for`)
-	noPath = regexp.MustCompile(`(?i)not found|(invalid|unknown) (request )?url`)
+	noPath   = regexp.MustCompile(`(?i)not found|(invalid|unknown) (request )?url`)
 )
 
 // complaint is the failure that an answer reports, or nil.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/weblink"
 	"github.com/pendra/pendra/services/queue/delivery"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 )

@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/pendra/pendra/internal/outside"
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/queue/delivery"
-	"github.com/pendra/pendra/services/queue/delivery/wire"
 )
 
 var tokenWay = delivery.Way{

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/pendra/pendra/internal/platform"
+	"github.com/pendra/pendra/internal/weblink"
 	"github.com/pendra/pendra/services/queue/delivery"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 )

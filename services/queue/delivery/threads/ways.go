@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pendra/pendra/internal/outside"
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/queue/delivery"
 	"github.com/pendra/pendra/services/queue/delivery/wire"

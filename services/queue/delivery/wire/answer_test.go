@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pendra/pendra/internal/outside"
 	"github.com/pendra/pendra/services/queue/delivery"
 )
 

@@ -17,6 +17,8 @@ import (
 	"net/url"
 	"slices"
 	"sync/atomic"
+
+	"github.com/pendra/pendra/internal/outside"
 )
 
 const maxAnswerBytes = 8 << 20

@@ -8,7 +8,6 @@ import (
 
 	"github.com/pendra/pendra/internal/weblink"
 	"github.com/pendra/pendra/services/queue/delivery"
-	"github.com/pendra/pendra/services/queue/delivery/wire"
 )
 
 // Typed reads a site's address as a person typed it. With no scheme it is https, but on this machine.
