@@ -8,7 +8,6 @@ import (
 
 	"github.com/pendra/pendra/internal/weblink"
 	"github.com/pendra/pendra/services/queue/delivery"
-	"github.com/pendra/pendra/services/queue/delivery/wire"
 )
 
 // Typed reads a site's address as a person typed it. With no scheme it is https, but on this machine.
@@ -26,7 +25,7 @@ func Typed(typed string) (*url.URL, error) {
 	case !strings.Contains(typed, "://") && (name == "localhost" || net.ParseIP(name).IsLoopback()):
 		address.Scheme = "http"
 	case !strings.Contains(typed, ":80"):
-		address.Scheme = wire.Scheme(address)
+		address.Scheme = weblink.Scheme(address)
 	}
 	return address, nil
 }
