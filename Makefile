@@ -6,9 +6,9 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
-ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients
+ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres
 
-.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-faults bench snapshot baseline generate check-generated lint
+.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-postgres test-faults bench snapshot baseline sample generate check-generated lint
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -57,6 +57,10 @@ test-clients: build tests/clients/node/node_modules/.installed
 test-compose: build
 	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
 
+# Needs two major versions of PostgreSQL: OLDER_POSTGRES and NEWER_POSTGRES name their bin folders.
+test-postgres: build
+	$(GO_TEST) -tags postgres -run 'PostgreSQL' ./tests/backups
+
 # POSTS and SEED override the defaults, 1000 and 1.
 test-faults: build
 	$(GO_TEST) -tags faults -timeout 1h -v ./tests/faults $(if $(POSTS),-posts $(POSTS)) $(if $(SEED),-seed $(SEED))
@@ -75,6 +79,10 @@ snapshot:
 # Records the tools' version as released, unless that breaks docs/versions.md. Needs buf 1.66.
 baseline: snapshot .tools/generators
 	go run ./tests/cmd/baseline
+
+# Writes the sample instance of the changelog's newest release, and records its migrations as released.
+sample: build
+	$(GO_TEST) -run 'TestWriteTheSample' ./tests/backups -sample $$(sed -n 's/^## \([0-9][^ ]*\).*/\1/p' CHANGELOG.md | head -1)
 
 tests/%/node/node_modules/.installed: tests/%/node/package-lock.json
 	cd tests/$*/node && npm ci --ignore-scripts --no-audit --no-fund

@@ -24,7 +24,6 @@ const awkward = "Geri yükleme\ttatbikatı 🌱\n\\.\n\\N \"quoted\""
 // filled is a desk with something of every kind, all made up.
 type filled struct {
 	*desk
-	site    *website.Site
 	bot     *telegram.Bot
 	phone   *telegram.Person
 	mailbox *mailroom.Mailbox
@@ -35,7 +34,7 @@ type filled struct {
 func newFilled(t *testing.T) *filled {
 	t.Helper()
 	room := mailroom.Start(t)
-	f := &filled{desk: newDesk(t, room.Env()...), site: website.Start(t), mailbox: room.NewMailbox(t, mailroom.ImplicitTLS), ids: map[string]string{}}
+	f := &filled{desk: newDesk(t, room.Env()...), mailbox: room.NewMailbox(t, mailroom.ImplicitTLS), ids: map[string]string{}}
 	f.connect(lasting...)
 	f.fillSettings()
 	f.fillPosts()

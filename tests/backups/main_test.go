@@ -20,6 +20,7 @@ import (
 	"github.com/pendra/pendra/internal/supervisor"
 	"github.com/pendra/pendra/tests/fakes"
 	"github.com/pendra/pendra/tests/fakes/all"
+	"github.com/pendra/pendra/tests/fakes/website"
 	"github.com/pendra/pendra/tests/instance"
 )
 
@@ -35,6 +36,8 @@ type desk struct {
 	t         *testing.T
 	world     *fakes.World
 	platforms []fakes.Platform
+	site      *website.Site
+	relay     string
 	env       []string
 	// key has every role, and outlives the instance that made it.
 	key    string
@@ -45,8 +48,9 @@ type desk struct {
 }
 
 func newWorld(t *testing.T, env ...string) *desk {
-	d := &desk{t: t, world: fakes.Start(t), remotes: map[string]fakes.Account{}}
-	d.platforms, d.env = all.Add(d.world), slices.Concat(instance.Open, []string{"PENDRA_PLATFORM_RELAY=" + d.world.URL}, env)
+	d := &desk{t: t, world: fakes.Start(t), site: website.Start(t), remotes: map[string]fakes.Account{}}
+	d.relay = d.site.Relay(t, d.world)
+	d.platforms, d.env = all.Add(d.world), slices.Concat(instance.Open, []string{"PENDRA_PLATFORM_RELAY=" + d.relay}, env)
 	return d
 }
 

@@ -85,7 +85,7 @@ func TestEachReleasedFormatOpens(t *testing.T) {
 
 		// The sample names ports that are now someone else's, so only the fakes may be reached.
 		d := newWorld(t)
-		d.env = append(d.env, "PENDRA_ALLOW_HOSTS="+strings.TrimPrefix(d.world.URL, "http://"))
+		d.env = append(d.env, "PENDRA_ALLOW_HOSTS="+strings.TrimPrefix(d.relay, "http://"))
 		d.key = s.Key
 		d.acceptOld(s.Remotes)
 		d.start(data)

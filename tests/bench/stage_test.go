@@ -47,7 +47,7 @@ func newStage(t testing.TB, at size) *stage {
 	sky := bluesky.New(world)
 	world.Add(sky)
 	blog := website.Start(t)
-	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + startRelay(t, world, blog)}, instance.Open...), scratch: t.TempDir()}
+	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + blog.Relay(t, world)}, instance.Open...), scratch: t.TempDir()}
 	s.Team = instance.Start(t, s.env...).FirstTeam()
 	s.names = map[string]string{"busy": s.AddAccount(t, "bluesky", "busy", "--dry-run"), "feed": s.AccountID(t, "feed")}
 	s.AddAccount(t, "x", "quiet", "--dry-run")

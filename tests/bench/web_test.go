@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/pendra/pendra/tests/fakes"
-	"github.com/pendra/pendra/tests/fakes/website"
 )
 
 // serveWeb serves feeds that do not change, their pages, and SearXNG's answers.
@@ -37,17 +35,4 @@ func serveWeb(t testing.TB) (address string) {
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	return server.URL
-}
-
-// startRelay passes the site's calls to the site, and all others to the platforms' fakes.
-func startRelay(t testing.TB, world *fakes.World, blog *website.Site) (address string) {
-	relay := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		to := world.URL
-		if "http://"+r.In.Host == blog.URL {
-			to = blog.URL
-		}
-		r.Out.URL.Scheme, r.Out.URL.Host = "http", strings.TrimPrefix(to, "http://")
-	}})
-	t.Cleanup(relay.Close)
-	return relay.URL
 }
