@@ -219,8 +219,8 @@ func contents(t *testing.T, db *pgx.Conn) map[string][]string {
 	tables := map[string][]string{}
 	for _, table := range column(t, db, "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT IN ('goose_db_version', 'moved')") {
 		tables[table] = column(t, db, `
-			SELECT (SELECT jsonb_object_agg(key, CASE WHEN key LIKE '%sealed%' THEN to_jsonb(length(value::text)) ELSE value END) FROM jsonb_each(to_jsonb(whole)))::text
-			FROM `+table+` whole ORDER BY 1`)
+			SELECT (SELECT jsonb_object_agg(key, CASE WHEN key LIKE '%sealed%' THEN to_jsonb(length(value::text)) ELSE value END) FROM jsonb_each(to_jsonb(entire.*)))::text
+			FROM `+table+` entire ORDER BY 1`)
 	}
 	return tables
 }

@@ -30,9 +30,11 @@ func TestAfterARestoreNothingIsSentTwice(t *testing.T) {
 	f.fake("x").Expire(f.remotes["x"].Identity)
 	pressed := f.propose("discord", "Approved in Telegram after the backup")
 	message, button := f.approveButton("Approved in Telegram after the backup")
-	// Its send is under way when the snapshot is taken.
+	// Its send is under way when the snapshot is taken. With an image, that may take two minutes.
 	f.world.FailNextSend(fakes.Fault{Kind: fakes.Delay, Wait: 1 << 40})
-	sending := f.propose("bluesky", "On its way")
+	sending := f.writer.Call(t, "propose_post", args{
+		"account": "bluesky", "text": "On its way", "images": []args{{"uploadId": f.writer.Upload(t, instance.Noise(32, 32)), "altText": "Grain"}},
+	}).Text("proposalId")
 	f.owner.Decide(t, sending, "approve", nil)
 	f.waitForAttempt(sending)
 
