@@ -1,6 +1,7 @@
 # docker compose up -d --wait          start; `docker compose logs queue` has the owner's link
 # docker compose run --rm pendra ...   an admin command, such as `key create --name laptop`
 # docker compose --profile tls up -d   also serve PENDRA_PANEL_URL and PENDRA_MCP_URL over HTTPS
+# docker compose up -d metrics         also serve Prometheus's metrics on 127.0.0.1:7412
 #
 # Settings come from the environment or from .env; an empty one means the default. Prefer .env:
 # without --no-deps, `run` recreates the gateway if it sees other settings than `up` did.
@@ -35,14 +36,20 @@ x-settings: &settings
   PENDRA_RATE_LIMIT: ${PENDRA_RATE_LIMIT:-}
   PENDRA_MAX_PENDING: ${PENDRA_MAX_PENDING:-}
   PENDRA_LOG_LEVEL: ${PENDRA_LOG_LEVEL:-}
+  PENDRA_LOG_FORMAT: ${PENDRA_LOG_FORMAT:-}
 
 x-service: &service
   <<: *pendra
   restart: unless-stopped
   environment: *settings
-  depends_on:
+  # A call or a post that is on its way gets time to finish. An idle service stops at once.
+  stop_grace_period: 150s
+  depends_on: &servers
     init: {condition: service_completed_successfully}
     nats: {condition: service_healthy}
+
+# Compose stops a container before those that it depends on, which its last calls still need.
+x-outlasts: &outlasts {condition: service_started}
 
 x-health: &health
   interval: 5s
@@ -64,6 +71,7 @@ services:
     <<: *service
     command: [serve, gateway]
     healthcheck: {<<: *health, test: [CMD, pendra, health, gateway]}
+    depends_on: {<<: *servers, queue: *outlasts, studio: *outlasts}
     ports: ["127.0.0.1:7410:7410"]
     networks: [gateway-postgres, gateway-caddy, gateway-in]
     dns: *no-lookups
@@ -149,8 +157,7 @@ services:
     <<: *service
     command: [serve, queue]
     healthcheck: {<<: *health, test: [CMD, pendra, health, queue]}
-    # A post that is on its way out gets time to have its outcome recorded.
-    stop_grace_period: 30s
+    depends_on: {<<: *servers, scout: *outlasts, inbox: *outlasts, curator: *outlasts, writer: *outlasts, responder: *outlasts, analyst: *outlasts}
     ports: ["127.0.0.1:7411:7411"]
     networks: [queue-postgres, queue-nats, queue-caddy, queue-out]
     volumes:
@@ -213,10 +220,33 @@ services:
       - run-studio:/data/run/studio:ro
       - run-queue:/data/run/queue:ro
 
+  # Reads each service's metrics over its socket, so none needs a port or a route for them. It holds no secret.
+  metrics:
+    <<: *pendra
+    profiles: [metrics]
+    restart: unless-stopped
+    command: [metrics, --listen, "0.0.0.0:7412"]
+    environment: *settings
+    ports: ["127.0.0.1:7412:7412"]
+    networks: [metrics-in]
+    dns: *no-lookups
+    volumes:
+      - run-gateway:/data/run/gateway:ro
+      - run-scout:/data/run/scout:ro
+      - run-inbox:/data/run/inbox:ro
+      - run-curator:/data/run/curator:ro
+      - run-writer:/data/run/writer:ro
+      - run-responder:/data/run/responder:ro
+      - run-analyst:/data/run/analyst:ro
+      - run-studio:/data/run/studio:ro
+      - run-queue:/data/run/queue:ro
+
   postgres:
     <<: *confined
     image: ${PENDRA_POSTGRES_IMAGE:-postgres:18-trixie}
     user: postgres
+    # By default, PostgreSQL logs the row and the statement of each error, and either may hold a draft.
+    command: [postgres, -c, log_error_verbosity=terse, -c, log_min_error_statement=panic, -c, log_min_messages=log]
     restart: unless-stopped
     depends_on:
       secrets: {condition: service_completed_successfully}
@@ -300,8 +330,9 @@ networks:
   caddy-out:
   # Docker publishes no port from an internal network. Without masquerading, nothing beyond the
   # host can answer the gateway, so it can open no connection there. Its packets do still leave.
-  gateway-in:
+  gateway-in: &inward
     driver_opts: {com.docker.network.bridge.enable_ip_masquerade: "false"}
+  metrics-in: *inward
 
 volumes:
   database:

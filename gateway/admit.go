@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -71,11 +72,8 @@ func presentedKey(header http.Header) string {
 func (g *gateway) turnAway(w http.ResponseWriter, r *http.Request, err error) {
 	denied, ok := errors.AsType[*denial](err)
 	if !ok {
-		if r.Context().Err() == nil {
-			g.log.Error("credential could not be checked", "error", err)
-		}
 		w.Header().Set("Retry-After", "1")
-		writeRefusal(w, http.StatusServiceUnavailable, database.Explain(err))
+		writeRefusal(w, http.StatusServiceUnavailable, service.Conclude(r.Context(), g.log, slog.String("route", r.Pattern), err, database.Explain))
 		return
 	}
 	if denied.holder != nil && g.limits.worthLogging(denied.holder.ID) {

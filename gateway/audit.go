@@ -52,7 +52,7 @@ func (a *auditLog) add(ctx context.Context, row store.AppendAuditParams) {
 	select {
 	case a.rows <- row:
 	case <-ctx.Done():
-		a.log.Error("audit row lost: the backlog is full", "action", row.Action)
+		a.log.ErrorContext(ctx, "audit row lost: the backlog is full", "action", row.Action)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"time"
 	"uuid"
 
@@ -14,8 +15,11 @@ import (
 	"github.com/pendra/pendra/gateway/store"
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/internal/database"
+	"github.com/pendra/pendra/internal/metrics"
 	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/requestid"
 	"github.com/pendra/pendra/internal/role"
+	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/internal/ticket"
 	"github.com/pendra/pendra/internal/token"
 )
@@ -32,16 +36,13 @@ const (
 // call serves tools/call for any tool in the catalogue. A refusal is a result, not an error.
 func (g *gateway) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	conn, tool := connectionOf(ctx), contract.Named(request.Params.Name)
+	began := time.Now()
 	body, err := g.forward(ctx, conn, tool, request.Params)
-	var refused *refusal.Error
-	if err != nil {
-		refused = database.Explain(err)
-		body = refusalJSON(refused)
-		switch refused.Code {
-		case refusal.Internal, refusal.Unavailable:
-			g.log.Error("call failed", "tool", tool.Name, "error", err)
-		case refusal.Forbidden:
-			g.log.Warn("call refused", "tool", tool.Name, "role", role.Name(conn.role), "credential", conn.credential.ID)
+	metrics.TimeTool(tool.Name, time.Since(began))
+	refused := service.Conclude(ctx, g.log, slog.String("tool", tool.Name), err, database.Explain)
+	if refused != nil {
+		if body = refusalJSON(refused); refused.Code == refusal.Forbidden {
+			g.log.WarnContext(ctx, "call refused", "tool", tool.Name, "role", role.Name(conn.role), "credential", conn.credential.ID)
 		}
 	}
 	// A write that succeeded has committed its own audit row, and a flood gets one row a second.
@@ -83,7 +84,7 @@ func (g *gateway) forward(ctx context.Context, conn *connection, tool *contract.
 		}
 	}
 	response := tool.Response.New().Interface()
-	outgoing := metadata.AppendToOutgoingContext(ctx, ticket.Header, conn.ticket, ticket.KeyHeader, key)
+	outgoing := metadata.AppendToOutgoingContext(ctx, ticket.Header, conn.ticket, ticket.KeyHeader, key, requestid.Key, requestid.From(ctx))
 	if err := g.services[conn.role].Invoke(outgoing, tool.Method, request, response); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
@@ -62,6 +63,11 @@ func Run(ctx context.Context, env service.Env) error {
 			defer g.services[s.Role].Close()
 		}
 	}
+	var reporting sync.WaitGroup
+	defer reporting.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	reporting.Go(func() { g.keepReporting(ctx) })
 	return env.ServeHTTP(ctx, g.routes(), func(ctx context.Context) error {
 		err := pool.Ping(ctx)
 		for _, conn := range g.services {

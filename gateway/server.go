@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/internal/workspace"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 )
@@ -56,8 +58,7 @@ func (g *gateway) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				g.log.Error("panic", "method", method, "cause", cause, "stack", string(debug.Stack()))
-				result, err = nil, refusal.From(fmt.Errorf("panic: %v", cause))
+				result, err = nil, service.Conclude(ctx, g.log, slog.String("method", method), fmt.Errorf("panic: %v\n%s", cause, debug.Stack()), refusal.From)
 			}
 		}()
 		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && contract.Named(call.Params.Name) != nil {

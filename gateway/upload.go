@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"uuid"
 
@@ -47,13 +48,8 @@ func (g *gateway) receiveUpload(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	stored, err := g.storeUpload(w, r)
-	if err != nil {
-		refused := database.Explain(err)
-		status := cmp.Or(uploadStatuses[refused.Code], http.StatusInternalServerError)
-		if status >= http.StatusInternalServerError && r.Context().Err() == nil {
-			g.log.Error("upload failed", "error", err)
-		}
-		writeRefusal(w, status, refused)
+	if refused := service.Conclude(r.Context(), g.log, slog.String("route", r.Pattern), err, database.Explain); refused != nil {
+		writeRefusal(w, cmp.Or(uploadStatuses[refused.Code], http.StatusInternalServerError), refused)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")

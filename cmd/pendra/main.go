@@ -15,12 +15,13 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/pendra/pendra/internal/instance"
+	"github.com/pendra/pendra/internal/logging"
 	"github.com/pendra/pendra/internal/reach"
 )
 
 type commandLine struct {
-	Data        string           `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
-	LogLevel    slog.Level       `env:"PENDRA_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	Data string `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
+	logging.Options
 	ShowVersion kong.VersionFlag `name:"version" hidden:""`
 
 	Up        instance.Up       `cmd:"" help:"Start everything."`
@@ -35,6 +36,7 @@ type commandLine struct {
 	Init      instance.Init     `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve     instance.Serve    `cmd:"" help:"Run one service, after init."`
 	Health    instance.Health   `cmd:"" help:"Exit with 0 if a service is ready."`
+	Metrics   instance.Exporter `cmd:"" help:"Serve the metrics of services that run in containers. up has --metrics instead."`
 	Version   versionCommand    `cmd:"" help:"Print the version."`
 }
 
@@ -61,7 +63,9 @@ func run() error {
 	if err := errors.Join(command.BindToProvider(openFolder), command.BindToProvider(instance.Folder.Admin)); err != nil {
 		return err
 	}
-	err := command.Run(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
+	// Libraries write to the default logger what anyone can send them, such as each bad OAuth request.
+	slog.SetDefault(logging.Options{LogLevel: slog.LevelError, LogFormat: line.LogFormat}.New(os.Stderr))
+	err := command.Run(line.Options, line.New(os.Stderr))
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}

@@ -18,6 +18,7 @@ type teamCommands struct {
 	Create teamCreate `cmd:"" help:"Add a team and print its owner's link."`
 	List   teamList   `cmd:"" help:"List the teams."`
 	Link   teamLink   `cmd:"" help:"Print a new link at which a team's owner sets a password."`
+	Delete teamDelete `cmd:"" help:"Delete a team with its members, accounts, history and secrets."`
 }
 
 type teamCreate struct {
@@ -45,6 +46,24 @@ func (*teamList) Run(ctx context.Context, admin instance.Admin, out io.Writer) e
 		rows = append(rows, []string{team.GetName(), team.GetId()})
 	}
 	return printTable(out, []string{"NAME", "ID"}, rows)
+}
+
+type teamDelete struct {
+	Name string `arg:"" help:"The team's name or id."`
+	Yes  bool   `help:"Delete it. Without this, the command only says what would go."`
+}
+
+func (c *teamDelete) Run(ctx context.Context, admin instance.Admin, out io.Writer) error {
+	goes, err := admin.DeleteTeam(ctx, &pendrav1.DeleteTeamRequest{Team: c.Name, Confirmed: c.Yes})
+	if err != nil {
+		return err
+	}
+	what := fmt.Sprintf("the team %s (members: %d, accounts: %d, proposals: %d)", goes.GetTeam().GetName(), goes.GetMembers(), goes.GetAccounts(), goes.GetProposals())
+	if !c.Yes {
+		return fmt.Errorf("nothing was deleted; add --yes to delete %s for good, with its secrets and audit log", what)
+	}
+	_, err = fmt.Fprintf(out, "Deleted %s. Nothing changed on any platform.\n", what)
+	return err
 }
 
 type teamLink struct {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/requestid"
 	"github.com/pendra/pendra/internal/ticket"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 )
@@ -56,7 +57,7 @@ func (a asking) Invoke(ctx context.Context, method string, request, response any
 	defer cancel()
 	answer, err := a.nats.RequestMsgWithContext(ctx, &nats.Msg{
 		Subject: Subject(a.self, a.answerer, method),
-		Header:  nats.Header{ticket.Header: {signed}, ticket.KeyHeader: {idempotencyKey}},
+		Header:  nats.Header{ticket.Header: {signed}, ticket.KeyHeader: {idempotencyKey}, requestid.Key: {requestid.From(ctx)}},
 		Data:    body,
 	})
 	if err != nil {
@@ -77,11 +78,13 @@ func (asking) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallO
 }
 
 // Answer serves one asker over NATS with the gRPC services that register adds, behind guard.
+// It takes no more requests once ctx ends, and Close waits for those that it has.
 func (c *Conn) Answer(ctx context.Context, asker reach.Name, guard grpc.UnaryServerInterceptor, register func(grpc.ServiceRegistrar)) error {
 	served := &answering{Conn: c, asker: asker, guard: guard, methods: map[string]method{}}
 	register(served)
 	slots := make(chan struct{}, maxAnswering)
-	_, err := c.nats.QueueSubscribe(reach.AskPrefix(asker, c.self)+".>", string(c.self), func(request *nats.Msg) {
+	lasting := context.WithoutCancel(ctx)
+	subscription, err := c.nats.QueueSubscribe(reach.AskPrefix(asker, c.self)+".>", string(c.self), func(request *nats.Msg) {
 		if request.Reply == "" {
 			return // Nobody waits, as when doctor tries the subject.
 		}
@@ -91,14 +94,27 @@ func (c *Conn) Answer(ctx context.Context, asker reach.Name, guard grpc.UnarySer
 			return
 		}
 		slots <- struct{}{}
-		go func() {
+		c.answering.Go(func() {
 			defer func() { <-slots }()
-			if err := served.answer(ctx, request); err != nil {
+			if err := served.answer(lasting, request); err != nil {
 				c.log.Warn("answer not sent", "asker", asker, "error", err)
 			}
-		}()
+		})
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	drained := subscription.StatusChanged(nats.SubscriptionClosed)
+	c.answering.Go(func() {
+		select {
+		case <-ctx.Done():
+		case <-c.closing:
+		}
+		if c.nats.IsConnected() && subscription.Drain() == nil {
+			<-drained
+		}
+	})
+	return nil
 }
 
 type method struct {
@@ -139,6 +155,7 @@ func (a *answering) call(ctx context.Context, request *nats.Msg) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience(a.self))
 	defer cancel()
 	ctx = metadata.NewIncomingContext(ctx, metadata.Pairs(
-		ticket.Header, request.Header.Get(ticket.Header), ticket.KeyHeader, request.Header.Get(ticket.KeyHeader)))
+		ticket.Header, request.Header.Get(ticket.Header), ticket.KeyHeader, request.Header.Get(ticket.KeyHeader),
+		requestid.Key, request.Header.Get(requestid.Key)))
 	return m.handler(m.server, ctx, func(into any) error { return proto.Unmarshal(request.Data, into.(proto.Message)) }, a.guard)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -21,6 +22,9 @@ type Conn struct {
 	nats *nats.Conn
 	self reach.Name
 	log  *slog.Logger
+
+	closing   chan struct{}
+	answering sync.WaitGroup
 }
 
 // Connect returns at once, and keeps connecting for as long as the broker is away.
@@ -35,11 +39,23 @@ func Connect(self reach.Name, env service.Env) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to NATS: %w", err)
 	}
-	return &Conn{nats: conn, self: self, log: env.Log}, nil
+	return &Conn{nats: conn, self: self, log: env.Log, closing: make(chan struct{})}, nil
 }
 
-// Close ends the connection.
-func (c *Conn) Close() { c.nats.Close() }
+// Close ends the connection, once the requests that it has taken are answered.
+func (c *Conn) Close() {
+	close(c.closing)
+	defer c.nats.Close()
+	answered := make(chan struct{})
+	go func() {
+		c.answering.Wait()
+		close(answered)
+	}()
+	select {
+	case <-answered:
+	case <-time.After(service.CallGrace):
+	}
+}
 
 // Ready returns nil once the broker has taken all that was sent, subscriptions included.
 func (c *Conn) Ready(ctx context.Context) error {

@@ -126,6 +126,8 @@ type Addresses struct {
 	MCP   string `json:"mcp"`
 	Panel string `json:"panel"`
 	NATS  string `json:"nats"`
+	// Metrics is empty if they are off.
+	Metrics string `json:"metrics,omitempty"`
 }
 
 func (f Folder) addressFile() string { return filepath.Join(f.SocketDir(), "addresses.json") }

@@ -97,6 +97,13 @@ func (l listeners) files() ([]*os.File, error) {
 	return files, nil
 }
 
+// close gives up the parent's hold on the listeners and on their files, so that a call is refused and does not wait.
+func (l listeners) close(files []*os.File) {
+	for i, listener := range l.present() {
+		_, _ = listener.Close(), files[i].Close()
+	}
+}
+
 // inherit is the child's side of files.
 func inherit(name reach.Name) (l listeners, err error) {
 	next := uintptr(3)

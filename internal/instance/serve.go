@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/gateway"
+	"github.com/pendra/pendra/internal/metrics"
 	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
@@ -42,6 +43,7 @@ var runners = map[reach.Name]func(context.Context, service.Env) error{
 type Serve struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
 	Options
+	Monitoring
 	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server."`
 	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
 	OwnPorts   []uint16 `hidden:"" help:"The ports of Pendra's own parts, which a supervised service gives up."`
@@ -51,7 +53,8 @@ type Serve struct {
 func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Writer) (err error) {
 	name := reach.Name(s.Name)
 	env := service.Env{
-		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), AllReady: func() bool { return true },
+		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), Metrics: new(metrics.Set),
+		AllReady: func() bool { return true },
 	}
 	if env.Secrets, err = folder.Secrets().Load(name); err != nil {
 		return fmt.Errorf("read the secrets of %s, which `pendra init` writes: %w", name, err)
@@ -71,6 +74,11 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io
 	}
 	env.BrokerURL, env.RPC, env.HTTP = s.BrokerURL, own.rpc, own.http
 
+	scraped, err := s.listenForMetrics()
+	if err != nil {
+		return err
+	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	prober := &probe.Server{Name: name, Env: env}
 	// A container has its own fence. Processes that share a machine have only the kernel's.
@@ -81,6 +89,11 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io
 	}
 	group.Go(func() error { return prober.Serve(ctx, own.probe) })
 	group.Go(func() error { return runners[name](ctx, env) })
+	if scraped != nil {
+		group.Go(func() error {
+			return export(ctx, scraped, map[reach.Name]metrics.Source{name: prober.Metrics}, env.Log)
+		})
+	}
 	if name == reach.Queue && !s.Supervised {
 		group.Go(func() error { return printOwnerLink(ctx, folder, env, out) })
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/pendra/pendra/internal/confine"
 	"github.com/pendra/pendra/internal/demo"
 	"github.com/pendra/pendra/internal/doctor"
+	"github.com/pendra/pendra/internal/logging"
 	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
@@ -25,12 +26,13 @@ import (
 type Up struct {
 	Options
 	Database
+	Monitoring
 	PostgresBin string `env:"PENDRA_POSTGRES_BIN" placeholder:"DIR" help:"The folder with postgres and initdb, for the private cluster."`
 	Demo        bool   `help:"Also do what the demo command does."`
 }
 
 // Run starts everything, and stops it when ctx ends.
-func (u *Up) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Writer) error {
+func (u *Up) Run(ctx context.Context, folder Folder, logs logging.Options, log *slog.Logger, out io.Writer) error {
 	lock, err := folder.lock()
 	if err != nil {
 		return err
@@ -47,6 +49,10 @@ func (u *Up) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Wr
 		if opened[s.Name], err = listen(s.Name, folder.SocketDir(), &u.Options); err != nil {
 			return err
 		}
+	}
+	scraped, err := u.listenForMetrics()
+	if err != nil {
+		return err
 	}
 	settings, err := u.Settings()
 	if err != nil {
@@ -69,21 +75,30 @@ func (u *Up) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Wr
 	}
 	stopBroker, settings.BrokerURL = nats.Shutdown, nats.ClientURL()
 	local := Addresses{MCP: localURL(u.MCP) + "/mcp", Panel: localURL(u.Panel), NATS: settings.BrokerURL}
+	if scraped != nil {
+		local.Metrics = localURL(u.Metrics) + "/metrics"
+	}
 	if err := folder.writeAddresses(local); err != nil {
 		return err
 	}
-	if err := u.startServices(ctx, folder, children, settings, opened); err != nil {
+	if err := u.startServices(ctx, folder, children, append(flags(settings), logs.Flags()...), opened); err != nil {
 		return err
 	}
 	if err := u.welcome(ctx, folder, settings, local, out); err != nil {
 		return err
 	}
 	children.Open()
+	if scraped != nil {
+		if err := exportAll(ctx, scraped, folder, log); err != nil {
+			return err
+		}
+	}
 	<-ctx.Done()
+	log.Info("stopping, once the calls and sends in flight have finished")
 	return nil
 }
 
-func (u *Up) startServices(ctx context.Context, folder Folder, children *supervisor.Supervisor, settings service.Settings, opened map[reach.Name]listeners) error {
+func (u *Up) startServices(ctx context.Context, folder Folder, children *supervisor.Supervisor, settings []string, opened map[reach.Name]listeners) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -95,9 +110,10 @@ func (u *Up) startServices(ctx context.Context, folder Folder, children *supervi
 		if err != nil {
 			return err
 		}
-		arguments := append([]string{"serve", string(s.Name), "--supervised", "--data=" + string(folder), "--own-ports=" + ownPorts}, flags(settings)...)
+		arguments := append([]string{"serve", string(s.Name), "--supervised", "--data=" + string(folder), "--own-ports=" + ownPorts}, settings...)
 		processes = append(processes, supervisor.Process{
-			Name: string(s.Name),
+			Name: string(s.Name), StopTurn: s.StopTurn(), StopGrace: service.StopLimit,
+			Retire: func() { opened[s.Name].close(files) },
 			Command: func() (*exec.Cmd, error) {
 				command := exec.Command(self, arguments...)
 				command.Env, command.Dir, command.Stderr, command.ExtraFiles = childEnvironment(), "/", os.Stderr, files
@@ -112,7 +128,7 @@ func (u *Up) startServices(ctx context.Context, folder Folder, children *supervi
 // childEnvironment leaves out everything else, above all the database owner's address.
 func childEnvironment() []string {
 	environment := []string{}
-	for _, name := range []string{"PENDRA_LOG_LEVEL", "SSL_CERT_FILE", "SSL_CERT_DIR", "TZ", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GODEBUG", "GOCOVERDIR", "GORACE"} {
+	for _, name := range []string{"SSL_CERT_FILE", "SSL_CERT_DIR", "TZ", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GODEBUG", "GOCOVERDIR", "GORACE"} {
 		if value, ok := os.LookupEnv(name); ok {
 			environment = append(environment, name+"="+value)
 		}
@@ -146,6 +162,9 @@ func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settin
 		}
 	}
 	fmt.Fprintf(out, "\nPendra is running. Ctrl-C stops it.\n\n  Panel  %s\n  MCP    %s\n  Data   %s\n\n", settings.PanelURL, settings.MCPURL, folder)
+	if local.Metrics != "" {
+		fmt.Fprintf(out, "Metrics are at %s\n\n", local.Metrics)
+	}
 	if missing := confine.Available().Missing; len(missing) > 0 {
 		fmt.Fprintf(out, "%s\n\n", doctor.Unavailable(missing))
 	}
@@ -162,7 +181,7 @@ func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settin
 
 // ownPorts lists the TCP ports of Pendra's parts, besides the broker's.
 func (u *Up) ownPorts() string {
-	addresses := []string{u.MCP, u.Panel}
+	addresses := []string{u.MCP, u.Panel, u.Metrics}
 	if u.DatabaseURL != "" {
 		addresses = append(addresses, probe.DatabaseAddresses(u.DatabaseURL)...)
 	}

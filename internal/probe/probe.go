@@ -18,7 +18,6 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/pendra/pendra/internal/reach"
-	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/service"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
 )
@@ -36,8 +35,7 @@ type Server struct {
 
 // Serve answers the holder of the service's probe token until ctx ends.
 func (s *Server) Serve(ctx context.Context, socket net.Listener) error {
-	guard := s.Env.TokenGuard(s.Env.Secrets.ProbeTokens[s.Name], refusal.From)
-	return s.Env.ServeOn(ctx, socket, guard, func(r grpc.ServiceRegistrar) { pendrav1.RegisterProbeServiceServer(r, s) })
+	return s.Env.ServeOn(ctx, socket, s.guard(), func(r grpc.ServiceRegistrar) { pendrav1.RegisterProbeServiceServer(r, s) })
 }
 
 // Describe gives IP addresses, so that a name which another service cannot resolve is not taken for a wall.

@@ -77,6 +77,19 @@ func Lookup(name Name) (Service, bool) {
 	return Service{}, false
 }
 
+// StopTurn orders a stop, lowest first, so that a service outlasts the calls that still need it: those of agents
+// come through the gateway, studio-svc's runs among them, and those of people through queue-svc.
+func (s Service) StopTurn() int {
+	switch s.Name {
+	case Gateway, Studio:
+		return 0
+	case Queue:
+		return 1
+	default:
+		return 2
+	}
+}
+
 // ServesRole says whether the gateway calls it.
 func (s Service) ServesRole() bool { return s.Role != 0 }
 

@@ -134,6 +134,14 @@ func From(err error) *Error {
 	}
 }
 
+// Of has an INTERNAL refusal name its request, by which the operator finds the cause. Any other is unchanged.
+func (e *Error) Of(request string) *Error {
+	if e.Code != Internal || request == "" {
+		return e
+	}
+	return New(Internal, "", "Something went wrong inside Pendra. The cause is in the server's log, under request %s.", request)
+}
+
 // Listing joins names for a message, and keeps a very long list short.
 func Listing(names []string) say.Phrase {
 	const most = 50

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 
 	"google.golang.org/grpc"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/requestid"
 	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/internal/ticket"
 )
@@ -46,22 +48,18 @@ func (e Env) AskerGuard(explain Explain) grpc.UnaryServerInterceptor {
 // leaves as a refusal, and what was unforeseen is logged here instead.
 func (e Env) guard(explain Explain, admit func(ctx context.Context, method string) (context.Context, error)) grpc.UnaryServerInterceptor {
 	return func(ctx context.Context, request any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (response any, err error) {
+		ctx = requestid.Continue(ctx, header(ctx, requestid.Key))
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 			}
-			if err == nil {
-				return
+			if refused := Conclude(ctx, e.Log, slog.String("method", info.FullMethod), err, explain); refused != nil {
+				response, err = nil, refused
 			}
-			refused := explain(err)
-			if refused.Code == refusal.Internal || refused.Code == refusal.Unavailable && ctx.Err() == nil {
-				e.Log.Error("call failed", "method", info.FullMethod, "error", err)
-			}
-			response, err = nil, refused
 		}()
 		admitted, err := admit(ctx, info.FullMethod)
 		if err != nil {
-			e.Log.Warn("call refused", "method", info.FullMethod, "reason", err)
+			e.Log.WarnContext(ctx, "call refused", "method", info.FullMethod, "reason", err)
 			return nil, err
 		}
 		if err := contract.Validate(request.(proto.Message)); err != nil {

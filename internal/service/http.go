@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
 	"time"
-)
 
-const shutdownGrace = 5 * time.Second
+	"github.com/pendra/pendra/internal/requestid"
+)
 
 // NotReady is a reason that /readyz may tell anyone.
 type NotReady string
@@ -22,7 +23,7 @@ func (n NotReady) Error() string { return string(n) }
 func (e Env) ServeHTTP(ctx context.Context, handler http.Handler, ready func(context.Context) error) error {
 	e.Readiness.check.Store(&ready)
 	mux := http.NewServeMux()
-	mux.Handle("/", handler)
+	mux.Handle("/", requestid.Assign(handler))
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 		defer cancel()
@@ -35,23 +36,28 @@ func (e Env) ServeHTTP(ctx context.Context, handler http.Handler, ready func(con
 			_, _ = w.Write([]byte("ready\n"))
 		}
 	})
+	return ServeWeb(ctx, e.HTTP, mux, e.Log)
+}
+
+// ServeWeb serves until ctx ends, and then lets the requests in flight finish.
+func ServeWeb(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
-		Handler:           mux,
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		WriteTimeout:      2 * time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(e.Log.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	stopped := make(chan error, 1)
-	go func() { stopped <- server.Serve(e.HTTP) }()
+	go func() { stopped <- server.Serve(listener) }()
 	select {
 	case err := <-stopped:
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), CallGrace)
 	defer cancel()
 	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
 		return err

@@ -37,7 +37,7 @@ func (e Env) ServeOn(ctx context.Context, socket net.Listener, guard grpc.UnaryS
 			return guard(ctx, request, info, next)
 		}))
 	register(server)
-	grpc_health_v1.RegisterHealthServer(server, health{ready: e.Readiness.Check})
+	e.RegisterHealth(server)
 
 	stopped := make(chan error, 1)
 	go func() { stopped <- server.Serve(socket) }()
@@ -46,10 +46,15 @@ func (e Env) ServeOn(ctx context.Context, socket net.Listener, guard grpc.UnaryS
 		return err
 	case <-ctx.Done():
 	}
-	impatience := time.AfterFunc(shutdownGrace, server.Stop)
+	impatience := time.AfterFunc(CallGrace, server.Stop)
 	defer impatience.Stop()
 	server.GracefulStop()
 	return nil
+}
+
+// RegisterHealth adds what CheckHealth calls.
+func (e Env) RegisterHealth(r grpc.ServiceRegistrar) {
+	grpc_health_v1.RegisterHealthServer(r, health{ready: e.Readiness.Check})
 }
 
 type health struct {

@@ -8,7 +8,9 @@ import (
 	"net"
 	"strings"
 	"sync/atomic"
+	"time"
 
+	"github.com/pendra/pendra/internal/metrics"
 	"github.com/pendra/pendra/internal/secrets"
 )
 
@@ -23,6 +25,8 @@ type Env struct {
 	SocketDir string
 	// Readiness is where the service leaves its own check, for doctor and `pendra health`.
 	Readiness *Readiness
+	// Metrics is where it adds readings of its own.
+	Metrics *metrics.Set
 	// AllReady is the supervisor's word on the other processes. It is always true without one.
 	AllReady func() bool
 }
@@ -56,6 +60,9 @@ const UploadPath = "/uploads/"
 func (s Settings) UploadURL(secret string) string {
 	return strings.TrimSuffix(s.MCPURL, "/mcp") + UploadPath + secret
 }
+
+// ReportPeriod is how often the gateway records which services are ready, while all are.
+const ReportPeriod = time.Minute
 
 // Readiness holds a service's check of itself, once it is serving.
 type Readiness struct {

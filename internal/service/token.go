@@ -15,11 +15,16 @@ const tokenHeader = "pendra-token"
 // TokenGuard admits the holder of a token, since being able to open a socket proves little.
 func (e Env) TokenGuard(token string, explain Explain) grpc.UnaryServerInterceptor {
 	return e.guard(explain, func(ctx context.Context, _ string) (context.Context, error) {
-		if token == "" || subtle.ConstantTimeCompare([]byte(header(ctx, tokenHeader)), []byte(token)) != 1 {
+		if !HoldsToken(ctx, token) {
 			return nil, refusal.New(refusal.Forbidden, "", "The token is not this instance's.")
 		}
 		return ctx, nil
 	})
+}
+
+// HoldsToken says whether the call being served came with a token.
+func HoldsToken(ctx context.Context, token string) bool {
+	return token != "" && subtle.ConstantTimeCompare([]byte(header(ctx, tokenHeader)), []byte(token)) == 1
 }
 
 // DialWithToken connects to a socket behind TokenGuard. Its calls fail with a *refusal.Error.

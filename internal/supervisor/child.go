@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type child struct {
 	changed    chan struct{} // the supervisor's status may have changed
 	ready      bool          // guarded by supervisor.mu
 	wasReady   bool          // used by keepRunning's goroutine alone
+	retire     func()
+	running    sync.WaitGroup
 }
 
 func newChild(s *Supervisor, p Process) *child {
@@ -33,6 +36,9 @@ func newChild(s *Supervisor, p Process) *child {
 	}
 	if p.Ready == nil {
 		p.Ready = func(context.Context) error { return nil }
+	}
+	if p.Retire == nil {
+		p.Retire = func() {}
 	}
 	if p.Release == nil {
 		p.Release = func() {}
@@ -91,7 +97,7 @@ func (c *child) runOnce(ctx context.Context) error {
 
 	cancel()
 	c.supervisor.update(func() { c.ready = false })
-	if killed := r.stop(c.supervisor.timing.stopGrace); killed {
+	if killed := r.stop(cmp.Or(c.StopGrace, c.supervisor.timing.stopGrace)); killed {
 		c.supervisor.log.Warn("killed a process that did not stop in time", "process", c.Name)
 	}
 	helpers.Wait()

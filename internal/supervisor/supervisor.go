@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -32,6 +33,12 @@ type Process struct {
 	Ready func(ctx context.Context) error
 	// StopSignal asks the child to exit. The default is SIGTERM.
 	StopSignal os.Signal
+	// StopGrace is the wait between that signal and SIGKILL. The default is 20 seconds.
+	StopGrace time.Duration
+	// StopTurn orders the stop of those that were started together: each waits until all with a lower turn are gone.
+	StopTurn int
+	// Retire, if set, is called once, when its turn has come. It will not be started again.
+	Retire func()
 	// Release, if set, frees what Command opened. It is called once for each command, when that has exited or
 	// failed to start.
 	Release func()
@@ -59,13 +66,21 @@ type Supervisor struct {
 // group is the children of one call to Start.
 type group struct {
 	children []*child
-	cancel   context.CancelFunc
-	running  sync.WaitGroup
 }
 
 func (g *group) stop() {
-	g.cancel()
-	g.running.Wait()
+	turns := map[int][]*child{}
+	for _, c := range g.children {
+		turns[c.StopTurn] = append(turns[c.StopTurn], c)
+	}
+	for _, turn := range slices.Sorted(maps.Keys(turns)) {
+		for _, c := range turns[turn] {
+			c.retire()
+		}
+		for _, c := range turns[turn] {
+			c.running.Wait()
+		}
+	}
 }
 
 // New returns a supervisor that reports restarts and forced stops to log.
@@ -114,12 +129,16 @@ func (s *Supervisor) launch(processes []Process) (*group, error) {
 	if s.stopped {
 		return nil, errStopped
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	g := &group{cancel: cancel}
+	g := new(group)
 	for _, p := range processes {
 		c := newChild(s, p)
 		g.children = append(g.children, c)
-		g.running.Go(func() { c.keepRunning(ctx) })
+		ctx, cancel := context.WithCancel(context.Background())
+		c.retire = sync.OnceFunc(func() {
+			cancel()
+			c.Retire()
+		})
+		c.running.Go(func() { c.keepRunning(ctx) })
 	}
 	s.groups = append(s.groups, g)
 	return g, nil

@@ -49,7 +49,10 @@ func Run(ctx context.Context, env service.Env) error {
 	own, guard := &inbox{addresses: addresses, sealKey: env.Secrets.SealKey, dnsServer: env.DKIMResolver}, env.AskerGuard(refusal.From)
 	err = errors.Join(
 		bus.Answer(ctx, reach.Responder, guard, func(r grpc.ServiceRegistrar) { pendrav1.RegisterMailScanServiceServer(r, own) }),
-		bus.Answer(ctx, reach.Queue, guard, func(r grpc.ServiceRegistrar) { pendrav1.RegisterMailTestServiceServer(r, own) }))
+		bus.Answer(ctx, reach.Queue, guard, func(r grpc.ServiceRegistrar) {
+			pendrav1.RegisterMailTestServiceServer(r, own)
+			env.RegisterHealth(r)
+		}))
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ package queue
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"time"
 	"uuid"
@@ -45,12 +44,12 @@ import (
 	"github.com/pendra/pendra/services/queue/panel"
 	"github.com/pendra/pendra/services/queue/publisher"
 	"github.com/pendra/pendra/services/queue/review"
+	"github.com/pendra/pendra/services/queue/status"
 	"github.com/pendra/pendra/services/queue/steering"
 	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/upkeep"
 	"github.com/pendra/pendra/services/queue/webhook"
 )
-
-const upkeepPeriod = 10 * time.Minute
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, env service.Env) error {
@@ -122,10 +121,16 @@ func Run(ctx context.Context, env service.Env) error {
 	}
 
 	roster, ring := members.NewRoster(db, env.PanelURL), keys.NewRing(db)
+	roster.Deleted = func(ctx context.Context, by store.Actor) {
+		// Its audit log has gone with it.
+		env.Log.InfoContext(ctx, "a team was deleted", "team", by.Team, "member", by.Member, "via", by.Via)
+		book.Changed(by.Team)
+	}
+	sweeper := upkeep.Sweeper{DB: db}
+	board := &status.Board{DB: db, PingDatabase: base.Pool.Ping, PingBroker: bus.Ready, Inbox: bus.Asking(reach.Inbox)}
+	env.Metrics.Add(board.Gauges)
 	wheel := steering.NewWheel(db, env.Secrets.SealTo[reach.Scout], bus.Asking(reach.Scout), book.Changed)
 	commands := &admin.Server{Settings: env.Settings, Members: roster, Keys: ring, Accounts: book, Steering: wheel}
-	// The OAuth library writes a line to the default logger for every bad request, which anyone can send.
-	slog.SetLogLoggerLevel(slog.LevelError)
 	apps := &grants.Server{Settings: env.Settings, DB: db, Documents: pendrav1.NewClientServiceClient(bus.Asking(reach.Scout)), Log: env.Log}
 	web := http.NewServeMux()
 	apps.Mount(web)
@@ -133,7 +138,7 @@ func Run(ctx context.Context, env service.Env) error {
 	web.Handle("/", panel.New(panel.Parts{
 		Settings: env.Settings, Log: env.Log,
 		Members: roster, Keys: ring, Grants: apps, Accounts: book, Steering: wheel, Review: proposals, Audit: audit.NewLog(db), Changes: bell,
-		Bots: bots, Webhooks: hooks, Figures: ledger, Collector: collector,
+		Bots: bots, Webhooks: hooks, Figures: ledger, Collector: collector, Status: board, Upkeep: sweeper,
 		Comments:  &comments.Desk{DB: db, Rulebook: rulebook, Changed: book.Changed},
 		Mailboxes: &mailbox.Boxes{DB: db, Inbox: bus.Asking(reach.Inbox), SealTo: env.Secrets.SealTo[reach.Inbox]},
 	}))
@@ -151,36 +156,18 @@ func Run(ctx context.Context, env service.Env) error {
 			return nil
 		})
 	}
-	group.Go(func() error {
-		// This also holds the audit log to its retention. Whatever reads the other rows checks their time itself.
-		repeat(ctx, env.Log, "expired rows were not deleted", func(ctx context.Context) error {
-			return errors.Join(db.DeleteExpired(ctx), db.PruneImages(ctx), db.PruneAuditLog(ctx), db.PruneNotifications(ctx), db.ForgetComments(ctx), db.PruneGrants(ctx))
+	repeat := func(period time.Duration, complaint string, work func(context.Context) error) {
+		group.Go(func() error {
+			upkeep.Repeat(ctx, period, env.Log, complaint, work)
+			return nil
 		})
-		return nil
-	})
-	group.Go(func() error {
-		repeat(ctx, env.Log, "credentials were not renewed", book.RenewDue)
-		return nil
-	})
+	}
+	repeat(upkeep.Period, "expired rows were not deleted", sweeper.DeleteExpired)
+	repeat(upkeep.RetentionPeriod, "old records were not deleted", sweeper.DeleteOld)
+	repeat(upkeep.Period, "credentials were not renewed", book.RenewDue)
 	group.Go(func() error {
 		proposals.RunChecker(ctx, env.Log)
 		return nil
 	})
 	return group.Wait()
-}
-
-// repeat does upkeep now, and then at every period, or sooner after a failure.
-func repeat(ctx context.Context, log *slog.Logger, complaint string, upkeep func(context.Context) error) {
-	for {
-		wait := upkeepPeriod
-		if err := upkeep(ctx); err != nil && ctx.Err() == nil {
-			log.Warn(complaint, "error", err)
-			wait /= 20
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-	}
 }

@@ -98,7 +98,7 @@ func (r *responder) scanMailbox(ctx context.Context, account uuid.UUID, onlyIfDu
 
 	refused := database.Explain(err)
 	if refused.Code == refusal.Internal {
-		r.log.Error("mail was not stored", "account", account, "error", err)
+		r.log.ErrorContext(ctx, "mail was not stored", "account", account, "error", err)
 	}
 	failed := store.FailMailScanParams{AccountID: account, Lease: lease, ProblemPhrase: refused.Phrase().Sent(), Hold: isWrongPassword(refused)}
 	failed.Problem, _ = prose.Shorten(comment.FromMail(refused.Message), maxProblem)

@@ -109,7 +109,7 @@ func (p *proposer) pictureOf(ctx context.Context, field string, wanted *pendrav1
 	}
 	picture, err := p.db.GetUpload(ctx, store.GetUploadParams{TeamID: ticket.CallerOf(ctx).Team, ID: uuid.MustParse(wanted.GetUploadId())})
 	if errors.Is(err, pgx.ErrNoRows) {
-		err = refusal.New(refusal.NotFound, field+".uploadId", "There is no such upload; one lasts a day. Make another with create_upload.")
+		err = refusal.New(refusal.NotFound, field+".uploadId", "There is no such upload, or it has expired. Make another with create_upload.")
 	} else if err == nil && picture == nil {
 		err = refusal.New(refusal.InvalidParameter, field+".uploadId", "That upload has no image yet. PUT the file to its uploadUrl first.")
 	}

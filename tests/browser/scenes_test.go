@@ -56,6 +56,7 @@ func emptyScenes(t *testing.T, s *stage) []scene {
 		{name: "members", path: "/members"},
 		{name: "notifications", path: "/notifications"},
 		{name: "audit", path: "/audit?show=refusals", shows: ".empty"},
+		{name: "status", path: "/status", shows: "#team .good"},
 		{name: "settings", path: "/settings", then: unfold},
 		{name: "profile", path: "/profile", then: unfold},
 	})
@@ -108,6 +109,8 @@ func fullScenes(t *testing.T, s *stage) []scene {
 		{name: "notifications-secret", path: "/notifications", shows: ".copyable",
 			then: sending("/notifications/webhook", map[string]string{"url": b.site + "/hook"}, http.StatusOK)},
 		{name: "audit", path: "/audit?show=changes", shows: ".log a"},
+		{name: "status", path: "/status", shows: "#team .rows a"},
+		{name: "team-deletion", path: "/settings/delete"},
 		{name: "audit-refusals", path: "/audit?show=refusals", shows: ".log .badge.bad"},
 	})
 	return slices.Concat(scenes,

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	product "github.com/pendra/pendra/internal/instance"
 	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/service"
 )
 
 // oneShots are the containers that end by themselves.
@@ -24,7 +26,7 @@ func serviceNames() (all []string) {
 
 func TestEveryServiceHasAContainer(t *testing.T) {
 	f := readFile(t)
-	same(t, "containers", slices.Collect(maps.Keys(f.Services)), slices.Concat(serviceNames(), oneShots, []string{"postgres", "nats", "caddy"}))
+	same(t, "containers", slices.Collect(maps.Keys(f.Services)), slices.Concat(serviceNames(), oneShots, []string{"postgres", "nats", "caddy", "metrics"}))
 	for _, name := range serviceNames() {
 		same(t, name+"'s command", strings.Join(f.Services[name].Command, " "), "serve "+name)
 		same(t, name+"'s health check", f.Services[name].Healthcheck["test"], any([]any{"CMD", "pendra", "health", name}))
@@ -32,11 +34,9 @@ func TestEveryServiceHasAContainer(t *testing.T) {
 }
 
 func TestNetworksJoinOnlyPermittedPairs(t *testing.T) {
-	wantMembers := map[string][]string{"gateway-in": {"gateway"}, "caddy-out": {"caddy"}}
-	wantNetworks := map[string]network{
-		"gateway-in": {Options: map[string]string{"com.docker.network.bridge.enable_ip_masquerade": "false"}},
-		"caddy-out":  {},
-	}
+	wantMembers := map[string][]string{"gateway-in": {"gateway"}, "metrics-in": {"metrics"}, "caddy-out": {"caddy"}}
+	inward := network{Options: map[string]string{"com.docker.network.bridge.enable_ip_masquerade": "false"}}
+	wantNetworks := map[string]network{"gateway-in": inward, "metrics-in": inward, "caddy-out": {}}
 	pair := func(a, b string) {
 		wantMembers[a+"-"+b] = []string{a, b}
 		wantNetworks[a+"-"+b] = network{Internal: true, Options: map[string]string{"com.docker.network.bridge.inhibit_ipv4": "true"}}
@@ -91,6 +91,7 @@ func TestEachContainerMountsOnlyItsOwn(t *testing.T) {
 			}
 		}
 		want["init"] = append(want["init"], secrets(name))
+		want["metrics"] = append(want["metrics"], sockets(s.Name)+":ro")
 		want["pendra"] = append(want["pendra"], sockets(s.Name)+":ro")
 	}
 
@@ -114,8 +115,8 @@ func TestTheImageHasEveryServicesMountPoints(t *testing.T) {
 }
 
 func TestEveryContainerIsConfined(t *testing.T) {
-	ports := map[string][]string{"gateway": {"127.0.0.1:7410:7410"}, "queue": {"127.0.0.1:7411:7411"}, "caddy": {"80:80", "443:443"}}
-	profiles := map[string][]string{"caddy": {"tls"}, "pendra": {"tools"}}
+	ports := map[string][]string{"gateway": {"127.0.0.1:7410:7410"}, "queue": {"127.0.0.1:7411:7411"}, "caddy": {"80:80", "443:443"}, "metrics": {"127.0.0.1:7412:7412"}}
+	profiles := map[string][]string{"caddy": {"tls"}, "pendra": {"tools"}, "metrics": {"metrics"}}
 	for name, c := range readFile(t).Services {
 		if !regexp.MustCompile(`^([1-9]\d*:[1-9]\d*|postgres)$`).MatchString(c.User) {
 			t.Errorf("%s runs as %q", name, c.User)
@@ -127,20 +128,42 @@ func TestEveryContainerIsConfined(t *testing.T) {
 		same(t, name+"'s profiles", c.Profiles, profiles[name])
 		lasts := !slices.Contains(oneShots, name)
 		same(t, name+" restarts", c.Restart == "unless-stopped", lasts)
-		same(t, name+" has a health check", c.Healthcheck["test"] != nil, lasts)
+		same(t, name+" has a health check", c.Healthcheck["test"] != nil, lasts && name != "metrics") // Prometheus is its check.
 	}
 }
 
 func TestEverySettingIsPassedOn(t *testing.T) {
-	want := map[string]string{"PENDRA_LOG_LEVEL": "${PENDRA_LOG_LEVEL:-}"}
+	want := map[string]string{"PENDRA_LOG_LEVEL": "${PENDRA_LOG_LEVEL:-}", "PENDRA_LOG_FORMAT": "${PENDRA_LOG_FORMAT:-}"}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[product.Serve]()) {
 		if variable := field.Tag.Get("env"); variable != "" {
 			want[variable] = "${" + variable + ":-}"
 		}
 	}
+	delete(want, "PENDRA_METRICS") // No service opens a port for them.
 	maps.Copy(want, map[string]string{"PENDRA_MCP": "0.0.0.0:7410", "PENDRA_PANEL": "0.0.0.0:7411", "PENDRA_NATS_URL": "nats://nats:4222"})
 	f := readFile(t)
 	for _, name := range serviceNames() {
 		same(t, name+"'s environment", f.Services[name].Environment, want)
+	}
+}
+
+func TestAServiceHasTimeToStopAndOutlastsItsCallers(t *testing.T) {
+	f := readFile(t)
+	var stopsBefore func(first, later string) bool
+	stopsBefore = func(first, later string) bool {
+		needs := slices.Collect(maps.Keys(f.Services[first].DependsOn))
+		return slices.ContainsFunc(needs, func(needed string) bool { return needed == later || stopsBefore(needed, later) })
+	}
+	for _, s := range reach.Table {
+		name := string(s.Name)
+		if grace, _ := time.ParseDuration(f.Services[name].StopGracePeriod); grace < service.StopLimit {
+			t.Errorf("%s is killed after %s", name, grace)
+		}
+		for _, other := range reach.Table {
+			if (s.Calls(other) || s.Name == reach.Queue && slices.Contains(s.Asks, other.Name)) && !stopsBefore(name, string(other.Name)) {
+				t.Errorf("%s may stop before %s", other.Name, name)
+			}
+		}
+		same(t, name+" stops before its servers", stopsBefore(name, "postgres") && stopsBefore(name, "nats"), true)
 	}
 }

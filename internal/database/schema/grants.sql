@@ -13,6 +13,7 @@ GRANT SELECT, INSERT, UPDATE (read_at) ON internet_reads TO {gateway};
 GRANT SELECT, INSERT, UPDATE (opened_at) ON opened_records TO {gateway};
 GRANT SELECT (id, credential_id, secret, open_until, picture) ON uploads TO {gateway};
 GRANT EXECUTE ON FUNCTION fill_upload TO {gateway};
+GRANT SELECT, INSERT, UPDATE ON service_reports TO {gateway};
 
 -- The read tools that several roles share.
 GRANT SELECT (id, team_id, name, platform, language, mode, status, terms, has_mailbox, buys_figures, typed_figures) ON accounts
@@ -54,7 +55,7 @@ GRANT SELECT, UPDATE (revision, state, state_reason, state_changed_at, decision_
 GRANT SELECT, INSERT ON revisions, decisions, posts, audit_log TO {queue};
 GRANT SELECT, INSERT, UPDATE (outcome, message, remote_id, remote_url, remote_version) ON attempts TO {queue};
 GRANT SELECT ON findings, images TO {queue};
-GRANT EXECUTE ON FUNCTION new_id, revision_hash, prune_audit_log, keep_image, prune_images TO {queue};
+GRANT EXECUTE ON FUNCTION new_id, revision_hash, prune_audit_log, keep_image TO {queue};
 GRANT SELECT, INSERT, UPDATE, DELETE ON known_browsers TO {queue};
 GRANT EXECUTE ON FUNCTION write_post, remove_account TO {queue};
 -- It opens an article's proposal for Writer, once the site has checked it.
@@ -74,10 +75,9 @@ GRANT SELECT ON settled_words TO {queue};
 GRANT SELECT, INSERT, UPDATE, DELETE ON bots, handled_updates, pairing_links, chats, showings, chat_notes,
                                         told_alarms, webhooks, webhook_events TO {queue};
 GRANT SELECT ON member_chats, showing_appearances TO {queue};
--- Its sweep deletes what has expired.
-GRANT SELECT (expires_at), DELETE ON tickets, readable_addresses, uploads, finding_cards TO {queue};
-GRANT SELECT (created_at), DELETE ON idempotency TO {queue};
-GRANT SELECT (opened_at), DELETE ON opened_records TO {queue};
+-- It deletes what has expired or was removed, and chooses no row itself.
+GRANT EXECUTE ON FUNCTION delete_expired, delete_old_records, remove_member, remove_team TO {queue};
+GRANT SELECT ON service_reports TO {queue};
 
 -- responder-svc passes a sealed mailbox to inbox-svc and keeps what comes back. It is not told whose address that is.
 GRANT SELECT (account_id, team_id, server, sealed, cursor, caught_up_at, scanned_at, problem, problem_phrase, failures, due_at, lease)

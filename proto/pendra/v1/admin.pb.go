@@ -382,6 +382,127 @@ func (x *Team) GetName() string {
 	return ""
 }
 
+type DeleteTeamRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Team  string                 `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
+	// Without this, it only counts what would go.
+	Confirmed     bool `protobuf:"varint,2,opt,name=confirmed,proto3" json:"confirmed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteTeamRequest) Reset() {
+	*x = DeleteTeamRequest{}
+	mi := &file_pendra_v1_admin_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteTeamRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteTeamRequest) ProtoMessage() {}
+
+func (x *DeleteTeamRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_admin_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteTeamRequest.ProtoReflect.Descriptor instead.
+func (*DeleteTeamRequest) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *DeleteTeamRequest) GetTeam() string {
+	if x != nil {
+		return x.Team
+	}
+	return ""
+}
+
+func (x *DeleteTeamRequest) GetConfirmed() bool {
+	if x != nil {
+		return x.Confirmed
+	}
+	return false
+}
+
+type DeleteTeamResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Team          *Team                  `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
+	Members       int64                  `protobuf:"varint,2,opt,name=members,proto3" json:"members,omitempty"`
+	Accounts      int64                  `protobuf:"varint,3,opt,name=accounts,proto3" json:"accounts,omitempty"`
+	Proposals     int64                  `protobuf:"varint,4,opt,name=proposals,proto3" json:"proposals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteTeamResponse) Reset() {
+	*x = DeleteTeamResponse{}
+	mi := &file_pendra_v1_admin_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteTeamResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteTeamResponse) ProtoMessage() {}
+
+func (x *DeleteTeamResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_admin_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteTeamResponse.ProtoReflect.Descriptor instead.
+func (*DeleteTeamResponse) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *DeleteTeamResponse) GetTeam() *Team {
+	if x != nil {
+		return x.Team
+	}
+	return nil
+}
+
+func (x *DeleteTeamResponse) GetMembers() int64 {
+	if x != nil {
+		return x.Members
+	}
+	return 0
+}
+
+func (x *DeleteTeamResponse) GetAccounts() int64 {
+	if x != nil {
+		return x.Accounts
+	}
+	return 0
+}
+
+func (x *DeleteTeamResponse) GetProposals() int64 {
+	if x != nil {
+		return x.Proposals
+	}
+	return 0
+}
+
 type CreateOwnerLinkRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Team  string                 `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
@@ -393,7 +514,7 @@ type CreateOwnerLinkRequest struct {
 
 func (x *CreateOwnerLinkRequest) Reset() {
 	*x = CreateOwnerLinkRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[8]
+	mi := &file_pendra_v1_admin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -405,7 +526,7 @@ func (x *CreateOwnerLinkRequest) String() string {
 func (*CreateOwnerLinkRequest) ProtoMessage() {}
 
 func (x *CreateOwnerLinkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[8]
+	mi := &file_pendra_v1_admin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -418,7 +539,7 @@ func (x *CreateOwnerLinkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateOwnerLinkRequest.ProtoReflect.Descriptor instead.
 func (*CreateOwnerLinkRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{8}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *CreateOwnerLinkRequest) GetTeam() string {
@@ -444,7 +565,7 @@ type CreateOwnerLinkResponse struct {
 
 func (x *CreateOwnerLinkResponse) Reset() {
 	*x = CreateOwnerLinkResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[9]
+	mi := &file_pendra_v1_admin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -456,7 +577,7 @@ func (x *CreateOwnerLinkResponse) String() string {
 func (*CreateOwnerLinkResponse) ProtoMessage() {}
 
 func (x *CreateOwnerLinkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[9]
+	mi := &file_pendra_v1_admin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -469,7 +590,7 @@ func (x *CreateOwnerLinkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateOwnerLinkResponse.ProtoReflect.Descriptor instead.
 func (*CreateOwnerLinkResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{9}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CreateOwnerLinkResponse) GetLink() *OwnerLink {
@@ -497,7 +618,7 @@ type CreateKeyRequest struct {
 
 func (x *CreateKeyRequest) Reset() {
 	*x = CreateKeyRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[10]
+	mi := &file_pendra_v1_admin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -509,7 +630,7 @@ func (x *CreateKeyRequest) String() string {
 func (*CreateKeyRequest) ProtoMessage() {}
 
 func (x *CreateKeyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[10]
+	mi := &file_pendra_v1_admin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -522,7 +643,7 @@ func (x *CreateKeyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateKeyRequest.ProtoReflect.Descriptor instead.
 func (*CreateKeyRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{10}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CreateKeyRequest) GetTeam() string {
@@ -582,7 +703,7 @@ type CreateKeyResponse struct {
 
 func (x *CreateKeyResponse) Reset() {
 	*x = CreateKeyResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[11]
+	mi := &file_pendra_v1_admin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -594,7 +715,7 @@ func (x *CreateKeyResponse) String() string {
 func (*CreateKeyResponse) ProtoMessage() {}
 
 func (x *CreateKeyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[11]
+	mi := &file_pendra_v1_admin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -607,7 +728,7 @@ func (x *CreateKeyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateKeyResponse.ProtoReflect.Descriptor instead.
 func (*CreateKeyResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{11}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *CreateKeyResponse) GetKey() *Key {
@@ -666,7 +787,7 @@ type Key struct {
 
 func (x *Key) Reset() {
 	*x = Key{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[12]
+	mi := &file_pendra_v1_admin_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -678,7 +799,7 @@ func (x *Key) String() string {
 func (*Key) ProtoMessage() {}
 
 func (x *Key) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[12]
+	mi := &file_pendra_v1_admin_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -691,7 +812,7 @@ func (x *Key) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Key.ProtoReflect.Descriptor instead.
 func (*Key) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{12}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Key) GetId() string {
@@ -738,7 +859,7 @@ type ListKeysRequest struct {
 
 func (x *ListKeysRequest) Reset() {
 	*x = ListKeysRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[13]
+	mi := &file_pendra_v1_admin_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -750,7 +871,7 @@ func (x *ListKeysRequest) String() string {
 func (*ListKeysRequest) ProtoMessage() {}
 
 func (x *ListKeysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[13]
+	mi := &file_pendra_v1_admin_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -763,7 +884,7 @@ func (x *ListKeysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListKeysRequest.ProtoReflect.Descriptor instead.
 func (*ListKeysRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{13}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListKeysRequest) GetTeam() string {
@@ -782,7 +903,7 @@ type ListKeysResponse struct {
 
 func (x *ListKeysResponse) Reset() {
 	*x = ListKeysResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[14]
+	mi := &file_pendra_v1_admin_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -794,7 +915,7 @@ func (x *ListKeysResponse) String() string {
 func (*ListKeysResponse) ProtoMessage() {}
 
 func (x *ListKeysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[14]
+	mi := &file_pendra_v1_admin_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -807,7 +928,7 @@ func (x *ListKeysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListKeysResponse.ProtoReflect.Descriptor instead.
 func (*ListKeysResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{14}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListKeysResponse) GetKeys() []*Key {
@@ -828,7 +949,7 @@ type RevokeKeyRequest struct {
 
 func (x *RevokeKeyRequest) Reset() {
 	*x = RevokeKeyRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[15]
+	mi := &file_pendra_v1_admin_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +961,7 @@ func (x *RevokeKeyRequest) String() string {
 func (*RevokeKeyRequest) ProtoMessage() {}
 
 func (x *RevokeKeyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[15]
+	mi := &file_pendra_v1_admin_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +974,7 @@ func (x *RevokeKeyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeKeyRequest.ProtoReflect.Descriptor instead.
 func (*RevokeKeyRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{15}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *RevokeKeyRequest) GetTeam() string {
@@ -878,7 +999,7 @@ type RevokeKeyResponse struct {
 
 func (x *RevokeKeyResponse) Reset() {
 	*x = RevokeKeyResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[16]
+	mi := &file_pendra_v1_admin_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -890,7 +1011,7 @@ func (x *RevokeKeyResponse) String() string {
 func (*RevokeKeyResponse) ProtoMessage() {}
 
 func (x *RevokeKeyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[16]
+	mi := &file_pendra_v1_admin_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -903,7 +1024,7 @@ func (x *RevokeKeyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeKeyResponse.ProtoReflect.Descriptor instead.
 func (*RevokeKeyResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{16}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{18}
 }
 
 type AddAccountRequest struct {
@@ -921,7 +1042,7 @@ type AddAccountRequest struct {
 
 func (x *AddAccountRequest) Reset() {
 	*x = AddAccountRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[17]
+	mi := &file_pendra_v1_admin_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -933,7 +1054,7 @@ func (x *AddAccountRequest) String() string {
 func (*AddAccountRequest) ProtoMessage() {}
 
 func (x *AddAccountRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[17]
+	mi := &file_pendra_v1_admin_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -946,7 +1067,7 @@ func (x *AddAccountRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddAccountRequest.ProtoReflect.Descriptor instead.
 func (*AddAccountRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{17}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AddAccountRequest) GetTeam() string {
@@ -1000,7 +1121,7 @@ type AddAccountResponse struct {
 
 func (x *AddAccountResponse) Reset() {
 	*x = AddAccountResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[18]
+	mi := &file_pendra_v1_admin_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1012,7 +1133,7 @@ func (x *AddAccountResponse) String() string {
 func (*AddAccountResponse) ProtoMessage() {}
 
 func (x *AddAccountResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[18]
+	mi := &file_pendra_v1_admin_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1025,7 +1146,7 @@ func (x *AddAccountResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddAccountResponse.ProtoReflect.Descriptor instead.
 func (*AddAccountResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{18}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AddAccountResponse) GetAccount() *Account {
@@ -1044,7 +1165,7 @@ type ListTeamAccountsRequest struct {
 
 func (x *ListTeamAccountsRequest) Reset() {
 	*x = ListTeamAccountsRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[19]
+	mi := &file_pendra_v1_admin_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1177,7 @@ func (x *ListTeamAccountsRequest) String() string {
 func (*ListTeamAccountsRequest) ProtoMessage() {}
 
 func (x *ListTeamAccountsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[19]
+	mi := &file_pendra_v1_admin_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1190,7 @@ func (x *ListTeamAccountsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTeamAccountsRequest.ProtoReflect.Descriptor instead.
 func (*ListTeamAccountsRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{19}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ListTeamAccountsRequest) GetTeam() string {
@@ -1088,7 +1209,7 @@ type ListTeamAccountsResponse struct {
 
 func (x *ListTeamAccountsResponse) Reset() {
 	*x = ListTeamAccountsResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[20]
+	mi := &file_pendra_v1_admin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1100,7 +1221,7 @@ func (x *ListTeamAccountsResponse) String() string {
 func (*ListTeamAccountsResponse) ProtoMessage() {}
 
 func (x *ListTeamAccountsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[20]
+	mi := &file_pendra_v1_admin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1113,7 +1234,7 @@ func (x *ListTeamAccountsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTeamAccountsResponse.ProtoReflect.Descriptor instead.
 func (*ListTeamAccountsResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{20}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ListTeamAccountsResponse) GetAccounts() []*Account {
@@ -1133,7 +1254,7 @@ type AddSourcesRequest struct {
 
 func (x *AddSourcesRequest) Reset() {
 	*x = AddSourcesRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[21]
+	mi := &file_pendra_v1_admin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1145,7 +1266,7 @@ func (x *AddSourcesRequest) String() string {
 func (*AddSourcesRequest) ProtoMessage() {}
 
 func (x *AddSourcesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[21]
+	mi := &file_pendra_v1_admin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1158,7 +1279,7 @@ func (x *AddSourcesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddSourcesRequest.ProtoReflect.Descriptor instead.
 func (*AddSourcesRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{21}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AddSourcesRequest) GetTeam() string {
@@ -1185,7 +1306,7 @@ type AddSourcesResponse struct {
 
 func (x *AddSourcesResponse) Reset() {
 	*x = AddSourcesResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[22]
+	mi := &file_pendra_v1_admin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1197,7 +1318,7 @@ func (x *AddSourcesResponse) String() string {
 func (*AddSourcesResponse) ProtoMessage() {}
 
 func (x *AddSourcesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[22]
+	mi := &file_pendra_v1_admin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1210,7 +1331,7 @@ func (x *AddSourcesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddSourcesResponse.ProtoReflect.Descriptor instead.
 func (*AddSourcesResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{22}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *AddSourcesResponse) GetAdded() int32 {
@@ -1236,7 +1357,7 @@ type ListTeamSourcesRequest struct {
 
 func (x *ListTeamSourcesRequest) Reset() {
 	*x = ListTeamSourcesRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[23]
+	mi := &file_pendra_v1_admin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1248,7 +1369,7 @@ func (x *ListTeamSourcesRequest) String() string {
 func (*ListTeamSourcesRequest) ProtoMessage() {}
 
 func (x *ListTeamSourcesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[23]
+	mi := &file_pendra_v1_admin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1261,7 +1382,7 @@ func (x *ListTeamSourcesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTeamSourcesRequest.ProtoReflect.Descriptor instead.
 func (*ListTeamSourcesRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{23}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ListTeamSourcesRequest) GetTeam() string {
@@ -1280,7 +1401,7 @@ type ListTeamSourcesResponse struct {
 
 func (x *ListTeamSourcesResponse) Reset() {
 	*x = ListTeamSourcesResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[24]
+	mi := &file_pendra_v1_admin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1292,7 +1413,7 @@ func (x *ListTeamSourcesResponse) String() string {
 func (*ListTeamSourcesResponse) ProtoMessage() {}
 
 func (x *ListTeamSourcesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[24]
+	mi := &file_pendra_v1_admin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1305,7 +1426,7 @@ func (x *ListTeamSourcesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTeamSourcesResponse.ProtoReflect.Descriptor instead.
 func (*ListTeamSourcesResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{24}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListTeamSourcesResponse) GetSources() []*Source {
@@ -1326,7 +1447,7 @@ type GetTeamScaffoldRequest struct {
 
 func (x *GetTeamScaffoldRequest) Reset() {
 	*x = GetTeamScaffoldRequest{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[25]
+	mi := &file_pendra_v1_admin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1338,7 +1459,7 @@ func (x *GetTeamScaffoldRequest) String() string {
 func (*GetTeamScaffoldRequest) ProtoMessage() {}
 
 func (x *GetTeamScaffoldRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[25]
+	mi := &file_pendra_v1_admin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1351,7 +1472,7 @@ func (x *GetTeamScaffoldRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTeamScaffoldRequest.ProtoReflect.Descriptor instead.
 func (*GetTeamScaffoldRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{25}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *GetTeamScaffoldRequest) GetTeam() string {
@@ -1384,7 +1505,7 @@ type GetTeamScaffoldResponse struct {
 
 func (x *GetTeamScaffoldResponse) Reset() {
 	*x = GetTeamScaffoldResponse{}
-	mi := &file_pendra_v1_admin_proto_msgTypes[26]
+	mi := &file_pendra_v1_admin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1396,7 +1517,7 @@ func (x *GetTeamScaffoldResponse) String() string {
 func (*GetTeamScaffoldResponse) ProtoMessage() {}
 
 func (x *GetTeamScaffoldResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_admin_proto_msgTypes[26]
+	mi := &file_pendra_v1_admin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1409,7 +1530,7 @@ func (x *GetTeamScaffoldResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTeamScaffoldResponse.ProtoReflect.Descriptor instead.
 func (*GetTeamScaffoldResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{26}
+	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetTeamScaffoldResponse) GetPage() *GetWorkspaceScaffoldResponse {
@@ -1440,7 +1561,15 @@ const file_pendra_v1_admin_proto_rawDesc = "" +
 	"\x05teams\x18\x01 \x03(\v2\x0f.pendra.v1.TeamR\x05teams\"*\n" +
 	"\x04Team\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"D\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"E\n" +
+	"\x11DeleteTeamRequest\x12\x12\n" +
+	"\x04team\x18\x01 \x01(\tR\x04team\x12\x1c\n" +
+	"\tconfirmed\x18\x02 \x01(\bR\tconfirmed\"\x8d\x01\n" +
+	"\x12DeleteTeamResponse\x12#\n" +
+	"\x04team\x18\x01 \x01(\v2\x0f.pendra.v1.TeamR\x04team\x12\x18\n" +
+	"\amembers\x18\x02 \x01(\x03R\amembers\x12\x1a\n" +
+	"\baccounts\x18\x03 \x01(\x03R\baccounts\x12\x1c\n" +
+	"\tproposals\x18\x04 \x01(\x03R\tproposals\"D\n" +
 	"\x16CreateOwnerLinkRequest\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x16\n" +
 	"\x06member\x18\x02 \x01(\tR\x06member\"C\n" +
@@ -1502,12 +1631,14 @@ const file_pendra_v1_admin_proto_rawDesc = "" +
 	"\blanguage\x18\x02 \x01(\tR\blanguage\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"V\n" +
 	"\x17GetTeamScaffoldResponse\x12;\n" +
-	"\x04page\x18\x01 \x01(\v2'.pendra.v1.GetWorkspaceScaffoldResponseR\x04page2\xbf\a\n" +
+	"\x04page\x18\x01 \x01(\v2'.pendra.v1.GetWorkspaceScaffoldResponseR\x04page2\x8a\b\n" +
 	"\fAdminService\x12F\n" +
 	"\tBootstrap\x12\x1b.pendra.v1.BootstrapRequest\x1a\x1c.pendra.v1.BootstrapResponse\x12I\n" +
 	"\n" +
 	"CreateTeam\x12\x1c.pendra.v1.CreateTeamRequest\x1a\x1d.pendra.v1.CreateTeamResponse\x12F\n" +
-	"\tListTeams\x12\x1b.pendra.v1.ListTeamsRequest\x1a\x1c.pendra.v1.ListTeamsResponse\x12X\n" +
+	"\tListTeams\x12\x1b.pendra.v1.ListTeamsRequest\x1a\x1c.pendra.v1.ListTeamsResponse\x12I\n" +
+	"\n" +
+	"DeleteTeam\x12\x1c.pendra.v1.DeleteTeamRequest\x1a\x1d.pendra.v1.DeleteTeamResponse\x12X\n" +
 	"\x0fCreateOwnerLink\x12!.pendra.v1.CreateOwnerLinkRequest\x1a\".pendra.v1.CreateOwnerLinkResponse\x12F\n" +
 	"\tCreateKey\x12\x1b.pendra.v1.CreateKeyRequest\x1a\x1c.pendra.v1.CreateKeyResponse\x12C\n" +
 	"\bListKeys\x12\x1a.pendra.v1.ListKeysRequest\x1a\x1b.pendra.v1.ListKeysResponse\x12F\n" +
@@ -1532,7 +1663,7 @@ func file_pendra_v1_admin_proto_rawDescGZIP() []byte {
 	return file_pendra_v1_admin_proto_rawDescData
 }
 
-var file_pendra_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_pendra_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_pendra_v1_admin_proto_goTypes = []any{
 	(*OwnerLink)(nil),                    // 0: pendra.v1.OwnerLink
 	(*BootstrapRequest)(nil),             // 1: pendra.v1.BootstrapRequest
@@ -1542,73 +1673,78 @@ var file_pendra_v1_admin_proto_goTypes = []any{
 	(*ListTeamsRequest)(nil),             // 5: pendra.v1.ListTeamsRequest
 	(*ListTeamsResponse)(nil),            // 6: pendra.v1.ListTeamsResponse
 	(*Team)(nil),                         // 7: pendra.v1.Team
-	(*CreateOwnerLinkRequest)(nil),       // 8: pendra.v1.CreateOwnerLinkRequest
-	(*CreateOwnerLinkResponse)(nil),      // 9: pendra.v1.CreateOwnerLinkResponse
-	(*CreateKeyRequest)(nil),             // 10: pendra.v1.CreateKeyRequest
-	(*CreateKeyResponse)(nil),            // 11: pendra.v1.CreateKeyResponse
-	(*Key)(nil),                          // 12: pendra.v1.Key
-	(*ListKeysRequest)(nil),              // 13: pendra.v1.ListKeysRequest
-	(*ListKeysResponse)(nil),             // 14: pendra.v1.ListKeysResponse
-	(*RevokeKeyRequest)(nil),             // 15: pendra.v1.RevokeKeyRequest
-	(*RevokeKeyResponse)(nil),            // 16: pendra.v1.RevokeKeyResponse
-	(*AddAccountRequest)(nil),            // 17: pendra.v1.AddAccountRequest
-	(*AddAccountResponse)(nil),           // 18: pendra.v1.AddAccountResponse
-	(*ListTeamAccountsRequest)(nil),      // 19: pendra.v1.ListTeamAccountsRequest
-	(*ListTeamAccountsResponse)(nil),     // 20: pendra.v1.ListTeamAccountsResponse
-	(*AddSourcesRequest)(nil),            // 21: pendra.v1.AddSourcesRequest
-	(*AddSourcesResponse)(nil),           // 22: pendra.v1.AddSourcesResponse
-	(*ListTeamSourcesRequest)(nil),       // 23: pendra.v1.ListTeamSourcesRequest
-	(*ListTeamSourcesResponse)(nil),      // 24: pendra.v1.ListTeamSourcesResponse
-	(*GetTeamScaffoldRequest)(nil),       // 25: pendra.v1.GetTeamScaffoldRequest
-	(*GetTeamScaffoldResponse)(nil),      // 26: pendra.v1.GetTeamScaffoldResponse
-	(Role)(0),                            // 27: pendra.v1.Role
-	(*Account)(nil),                      // 28: pendra.v1.Account
-	(*Source)(nil),                       // 29: pendra.v1.Source
-	(*GetWorkspaceScaffoldResponse)(nil), // 30: pendra.v1.GetWorkspaceScaffoldResponse
+	(*DeleteTeamRequest)(nil),            // 8: pendra.v1.DeleteTeamRequest
+	(*DeleteTeamResponse)(nil),           // 9: pendra.v1.DeleteTeamResponse
+	(*CreateOwnerLinkRequest)(nil),       // 10: pendra.v1.CreateOwnerLinkRequest
+	(*CreateOwnerLinkResponse)(nil),      // 11: pendra.v1.CreateOwnerLinkResponse
+	(*CreateKeyRequest)(nil),             // 12: pendra.v1.CreateKeyRequest
+	(*CreateKeyResponse)(nil),            // 13: pendra.v1.CreateKeyResponse
+	(*Key)(nil),                          // 14: pendra.v1.Key
+	(*ListKeysRequest)(nil),              // 15: pendra.v1.ListKeysRequest
+	(*ListKeysResponse)(nil),             // 16: pendra.v1.ListKeysResponse
+	(*RevokeKeyRequest)(nil),             // 17: pendra.v1.RevokeKeyRequest
+	(*RevokeKeyResponse)(nil),            // 18: pendra.v1.RevokeKeyResponse
+	(*AddAccountRequest)(nil),            // 19: pendra.v1.AddAccountRequest
+	(*AddAccountResponse)(nil),           // 20: pendra.v1.AddAccountResponse
+	(*ListTeamAccountsRequest)(nil),      // 21: pendra.v1.ListTeamAccountsRequest
+	(*ListTeamAccountsResponse)(nil),     // 22: pendra.v1.ListTeamAccountsResponse
+	(*AddSourcesRequest)(nil),            // 23: pendra.v1.AddSourcesRequest
+	(*AddSourcesResponse)(nil),           // 24: pendra.v1.AddSourcesResponse
+	(*ListTeamSourcesRequest)(nil),       // 25: pendra.v1.ListTeamSourcesRequest
+	(*ListTeamSourcesResponse)(nil),      // 26: pendra.v1.ListTeamSourcesResponse
+	(*GetTeamScaffoldRequest)(nil),       // 27: pendra.v1.GetTeamScaffoldRequest
+	(*GetTeamScaffoldResponse)(nil),      // 28: pendra.v1.GetTeamScaffoldResponse
+	(Role)(0),                            // 29: pendra.v1.Role
+	(*Account)(nil),                      // 30: pendra.v1.Account
+	(*Source)(nil),                       // 31: pendra.v1.Source
+	(*GetWorkspaceScaffoldResponse)(nil), // 32: pendra.v1.GetWorkspaceScaffoldResponse
 }
 var file_pendra_v1_admin_proto_depIdxs = []int32{
 	0,  // 0: pendra.v1.BootstrapResponse.link:type_name -> pendra.v1.OwnerLink
 	0,  // 1: pendra.v1.CreateTeamResponse.link:type_name -> pendra.v1.OwnerLink
 	7,  // 2: pendra.v1.ListTeamsResponse.teams:type_name -> pendra.v1.Team
-	0,  // 3: pendra.v1.CreateOwnerLinkResponse.link:type_name -> pendra.v1.OwnerLink
-	27, // 4: pendra.v1.CreateKeyRequest.roles:type_name -> pendra.v1.Role
-	12, // 5: pendra.v1.CreateKeyResponse.key:type_name -> pendra.v1.Key
-	27, // 6: pendra.v1.Key.roles:type_name -> pendra.v1.Role
-	12, // 7: pendra.v1.ListKeysResponse.keys:type_name -> pendra.v1.Key
-	28, // 8: pendra.v1.AddAccountResponse.account:type_name -> pendra.v1.Account
-	28, // 9: pendra.v1.ListTeamAccountsResponse.accounts:type_name -> pendra.v1.Account
-	29, // 10: pendra.v1.AddSourcesRequest.sources:type_name -> pendra.v1.Source
-	29, // 11: pendra.v1.ListTeamSourcesResponse.sources:type_name -> pendra.v1.Source
-	30, // 12: pendra.v1.GetTeamScaffoldResponse.page:type_name -> pendra.v1.GetWorkspaceScaffoldResponse
-	1,  // 13: pendra.v1.AdminService.Bootstrap:input_type -> pendra.v1.BootstrapRequest
-	3,  // 14: pendra.v1.AdminService.CreateTeam:input_type -> pendra.v1.CreateTeamRequest
-	5,  // 15: pendra.v1.AdminService.ListTeams:input_type -> pendra.v1.ListTeamsRequest
-	8,  // 16: pendra.v1.AdminService.CreateOwnerLink:input_type -> pendra.v1.CreateOwnerLinkRequest
-	10, // 17: pendra.v1.AdminService.CreateKey:input_type -> pendra.v1.CreateKeyRequest
-	13, // 18: pendra.v1.AdminService.ListKeys:input_type -> pendra.v1.ListKeysRequest
-	15, // 19: pendra.v1.AdminService.RevokeKey:input_type -> pendra.v1.RevokeKeyRequest
-	17, // 20: pendra.v1.AdminService.AddAccount:input_type -> pendra.v1.AddAccountRequest
-	19, // 21: pendra.v1.AdminService.ListTeamAccounts:input_type -> pendra.v1.ListTeamAccountsRequest
-	21, // 22: pendra.v1.AdminService.AddSources:input_type -> pendra.v1.AddSourcesRequest
-	23, // 23: pendra.v1.AdminService.ListTeamSources:input_type -> pendra.v1.ListTeamSourcesRequest
-	25, // 24: pendra.v1.AdminService.GetTeamScaffold:input_type -> pendra.v1.GetTeamScaffoldRequest
-	2,  // 25: pendra.v1.AdminService.Bootstrap:output_type -> pendra.v1.BootstrapResponse
-	4,  // 26: pendra.v1.AdminService.CreateTeam:output_type -> pendra.v1.CreateTeamResponse
-	6,  // 27: pendra.v1.AdminService.ListTeams:output_type -> pendra.v1.ListTeamsResponse
-	9,  // 28: pendra.v1.AdminService.CreateOwnerLink:output_type -> pendra.v1.CreateOwnerLinkResponse
-	11, // 29: pendra.v1.AdminService.CreateKey:output_type -> pendra.v1.CreateKeyResponse
-	14, // 30: pendra.v1.AdminService.ListKeys:output_type -> pendra.v1.ListKeysResponse
-	16, // 31: pendra.v1.AdminService.RevokeKey:output_type -> pendra.v1.RevokeKeyResponse
-	18, // 32: pendra.v1.AdminService.AddAccount:output_type -> pendra.v1.AddAccountResponse
-	20, // 33: pendra.v1.AdminService.ListTeamAccounts:output_type -> pendra.v1.ListTeamAccountsResponse
-	22, // 34: pendra.v1.AdminService.AddSources:output_type -> pendra.v1.AddSourcesResponse
-	24, // 35: pendra.v1.AdminService.ListTeamSources:output_type -> pendra.v1.ListTeamSourcesResponse
-	26, // 36: pendra.v1.AdminService.GetTeamScaffold:output_type -> pendra.v1.GetTeamScaffoldResponse
-	25, // [25:37] is the sub-list for method output_type
-	13, // [13:25] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	7,  // 3: pendra.v1.DeleteTeamResponse.team:type_name -> pendra.v1.Team
+	0,  // 4: pendra.v1.CreateOwnerLinkResponse.link:type_name -> pendra.v1.OwnerLink
+	29, // 5: pendra.v1.CreateKeyRequest.roles:type_name -> pendra.v1.Role
+	14, // 6: pendra.v1.CreateKeyResponse.key:type_name -> pendra.v1.Key
+	29, // 7: pendra.v1.Key.roles:type_name -> pendra.v1.Role
+	14, // 8: pendra.v1.ListKeysResponse.keys:type_name -> pendra.v1.Key
+	30, // 9: pendra.v1.AddAccountResponse.account:type_name -> pendra.v1.Account
+	30, // 10: pendra.v1.ListTeamAccountsResponse.accounts:type_name -> pendra.v1.Account
+	31, // 11: pendra.v1.AddSourcesRequest.sources:type_name -> pendra.v1.Source
+	31, // 12: pendra.v1.ListTeamSourcesResponse.sources:type_name -> pendra.v1.Source
+	32, // 13: pendra.v1.GetTeamScaffoldResponse.page:type_name -> pendra.v1.GetWorkspaceScaffoldResponse
+	1,  // 14: pendra.v1.AdminService.Bootstrap:input_type -> pendra.v1.BootstrapRequest
+	3,  // 15: pendra.v1.AdminService.CreateTeam:input_type -> pendra.v1.CreateTeamRequest
+	5,  // 16: pendra.v1.AdminService.ListTeams:input_type -> pendra.v1.ListTeamsRequest
+	8,  // 17: pendra.v1.AdminService.DeleteTeam:input_type -> pendra.v1.DeleteTeamRequest
+	10, // 18: pendra.v1.AdminService.CreateOwnerLink:input_type -> pendra.v1.CreateOwnerLinkRequest
+	12, // 19: pendra.v1.AdminService.CreateKey:input_type -> pendra.v1.CreateKeyRequest
+	15, // 20: pendra.v1.AdminService.ListKeys:input_type -> pendra.v1.ListKeysRequest
+	17, // 21: pendra.v1.AdminService.RevokeKey:input_type -> pendra.v1.RevokeKeyRequest
+	19, // 22: pendra.v1.AdminService.AddAccount:input_type -> pendra.v1.AddAccountRequest
+	21, // 23: pendra.v1.AdminService.ListTeamAccounts:input_type -> pendra.v1.ListTeamAccountsRequest
+	23, // 24: pendra.v1.AdminService.AddSources:input_type -> pendra.v1.AddSourcesRequest
+	25, // 25: pendra.v1.AdminService.ListTeamSources:input_type -> pendra.v1.ListTeamSourcesRequest
+	27, // 26: pendra.v1.AdminService.GetTeamScaffold:input_type -> pendra.v1.GetTeamScaffoldRequest
+	2,  // 27: pendra.v1.AdminService.Bootstrap:output_type -> pendra.v1.BootstrapResponse
+	4,  // 28: pendra.v1.AdminService.CreateTeam:output_type -> pendra.v1.CreateTeamResponse
+	6,  // 29: pendra.v1.AdminService.ListTeams:output_type -> pendra.v1.ListTeamsResponse
+	9,  // 30: pendra.v1.AdminService.DeleteTeam:output_type -> pendra.v1.DeleteTeamResponse
+	11, // 31: pendra.v1.AdminService.CreateOwnerLink:output_type -> pendra.v1.CreateOwnerLinkResponse
+	13, // 32: pendra.v1.AdminService.CreateKey:output_type -> pendra.v1.CreateKeyResponse
+	16, // 33: pendra.v1.AdminService.ListKeys:output_type -> pendra.v1.ListKeysResponse
+	18, // 34: pendra.v1.AdminService.RevokeKey:output_type -> pendra.v1.RevokeKeyResponse
+	20, // 35: pendra.v1.AdminService.AddAccount:output_type -> pendra.v1.AddAccountResponse
+	22, // 36: pendra.v1.AdminService.ListTeamAccounts:output_type -> pendra.v1.ListTeamAccountsResponse
+	24, // 37: pendra.v1.AdminService.AddSources:output_type -> pendra.v1.AddSourcesResponse
+	26, // 38: pendra.v1.AdminService.ListTeamSources:output_type -> pendra.v1.ListTeamSourcesResponse
+	28, // 39: pendra.v1.AdminService.GetTeamScaffold:output_type -> pendra.v1.GetTeamScaffoldResponse
+	27, // [27:40] is the sub-list for method output_type
+	14, // [14:27] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_pendra_v1_admin_proto_init() }
@@ -1626,7 +1762,7 @@ func file_pendra_v1_admin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pendra_v1_admin_proto_rawDesc), len(file_pendra_v1_admin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   27,
+			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

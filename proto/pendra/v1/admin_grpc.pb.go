@@ -22,6 +22,7 @@ const (
 	AdminService_Bootstrap_FullMethodName        = "/pendra.v1.AdminService/Bootstrap"
 	AdminService_CreateTeam_FullMethodName       = "/pendra.v1.AdminService/CreateTeam"
 	AdminService_ListTeams_FullMethodName        = "/pendra.v1.AdminService/ListTeams"
+	AdminService_DeleteTeam_FullMethodName       = "/pendra.v1.AdminService/DeleteTeam"
 	AdminService_CreateOwnerLink_FullMethodName  = "/pendra.v1.AdminService/CreateOwnerLink"
 	AdminService_CreateKey_FullMethodName        = "/pendra.v1.AdminService/CreateKey"
 	AdminService_ListKeys_FullMethodName         = "/pendra.v1.AdminService/ListKeys"
@@ -46,6 +47,8 @@ type AdminServiceClient interface {
 	CreateTeam(ctx context.Context, in *CreateTeamRequest, opts ...grpc.CallOption) (*CreateTeamResponse, error)
 	// Lists the teams.
 	ListTeams(ctx context.Context, in *ListTeamsRequest, opts ...grpc.CallOption) (*ListTeamsResponse, error)
+	// Deletes a team with all that it has.
+	DeleteTeam(ctx context.Context, in *DeleteTeamRequest, opts ...grpc.CallOption) (*DeleteTeamResponse, error)
 	// Gives a new one-time link at which a team's owner sets a password.
 	CreateOwnerLink(ctx context.Context, in *CreateOwnerLinkRequest, opts ...grpc.CallOption) (*CreateOwnerLinkResponse, error)
 	// Issues a key to a team's owner.
@@ -98,6 +101,16 @@ func (c *adminServiceClient) ListTeams(ctx context.Context, in *ListTeamsRequest
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListTeamsResponse)
 	err := c.cc.Invoke(ctx, AdminService_ListTeams_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeleteTeam(ctx context.Context, in *DeleteTeamRequest, opts ...grpc.CallOption) (*DeleteTeamResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteTeamResponse)
+	err := c.cc.Invoke(ctx, AdminService_DeleteTeam_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -207,6 +220,8 @@ type AdminServiceServer interface {
 	CreateTeam(context.Context, *CreateTeamRequest) (*CreateTeamResponse, error)
 	// Lists the teams.
 	ListTeams(context.Context, *ListTeamsRequest) (*ListTeamsResponse, error)
+	// Deletes a team with all that it has.
+	DeleteTeam(context.Context, *DeleteTeamRequest) (*DeleteTeamResponse, error)
 	// Gives a new one-time link at which a team's owner sets a password.
 	CreateOwnerLink(context.Context, *CreateOwnerLinkRequest) (*CreateOwnerLinkResponse, error)
 	// Issues a key to a team's owner.
@@ -243,6 +258,9 @@ func (UnimplementedAdminServiceServer) CreateTeam(context.Context, *CreateTeamRe
 }
 func (UnimplementedAdminServiceServer) ListTeams(context.Context, *ListTeamsRequest) (*ListTeamsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListTeams not implemented")
+}
+func (UnimplementedAdminServiceServer) DeleteTeam(context.Context, *DeleteTeamRequest) (*DeleteTeamResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteTeam not implemented")
 }
 func (UnimplementedAdminServiceServer) CreateOwnerLink(context.Context, *CreateOwnerLinkRequest) (*CreateOwnerLinkResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateOwnerLink not implemented")
@@ -342,6 +360,24 @@ func _AdminService_ListTeams_Handler(srv interface{}, ctx context.Context, dec f
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).ListTeams(ctx, req.(*ListTeamsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeleteTeam_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteTeamRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeleteTeam(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeleteTeam_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeleteTeam(ctx, req.(*DeleteTeamRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -526,6 +562,10 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListTeams",
 			Handler:    _AdminService_ListTeams_Handler,
+		},
+		{
+			MethodName: "DeleteTeam",
+			Handler:    _AdminService_DeleteTeam_Handler,
 		},
 		{
 			MethodName: "CreateOwnerLink",

@@ -461,6 +461,95 @@ func (x *TrialResult) GetError() string {
 	return ""
 }
 
+type MeasureRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MeasureRequest) Reset() {
+	*x = MeasureRequest{}
+	mi := &file_pendra_v1_probe_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MeasureRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MeasureRequest) ProtoMessage() {}
+
+func (x *MeasureRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_probe_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MeasureRequest.ProtoReflect.Descriptor instead.
+func (*MeasureRequest) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{7}
+}
+
+type MeasureResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Ready bool                   `protobuf:"varint,1,opt,name=ready,proto3" json:"ready,omitempty"`
+	// Each is an encoded io.prometheus.client.MetricFamily.
+	Families      [][]byte `protobuf:"bytes,2,rep,name=families,proto3" json:"families,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MeasureResponse) Reset() {
+	*x = MeasureResponse{}
+	mi := &file_pendra_v1_probe_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MeasureResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MeasureResponse) ProtoMessage() {}
+
+func (x *MeasureResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_probe_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MeasureResponse.ProtoReflect.Descriptor instead.
+func (*MeasureResponse) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *MeasureResponse) GetReady() bool {
+	if x != nil {
+		return x.Ready
+	}
+	return false
+}
+
+func (x *MeasureResponse) GetFamilies() [][]byte {
+	if x != nil {
+		return x.Families
+	}
+	return nil
+}
+
 var File_pendra_v1_probe_proto protoreflect.FileDescriptor
 
 const file_pendra_v1_probe_proto_rawDesc = "" +
@@ -489,17 +578,22 @@ const file_pendra_v1_probe_proto_rawDesc = "" +
 	"\aresults\x18\x01 \x03(\v2\x16.pendra.v1.TrialResultR\aresults\"=\n" +
 	"\vTrialResult\x12\x18\n" +
 	"\areached\x18\x01 \x01(\bR\areached\x12\x14\n" +
-	"\x05error\x18\x02 \x01(\tR\x05error*t\n" +
+	"\x05error\x18\x02 \x01(\tR\x05error\"\x10\n" +
+	"\x0eMeasureRequest\"C\n" +
+	"\x0fMeasureResponse\x12\x14\n" +
+	"\x05ready\x18\x01 \x01(\bR\x05ready\x12\x1a\n" +
+	"\bfamilies\x18\x02 \x03(\fR\bfamilies*t\n" +
 	"\x03Way\x12\x13\n" +
 	"\x0fWAY_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vWAY_CONNECT\x10\x01\x12\x11\n" +
 	"\rWAY_OPEN_FILE\x10\x02\x12\x0f\n" +
 	"\vWAY_PUBLISH\x10\x03\x12\x11\n" +
 	"\rWAY_SUBSCRIBE\x10\x04\x12\x10\n" +
-	"\fWAY_DATABASE\x10\x052\x89\x01\n" +
+	"\fWAY_DATABASE\x10\x052\xcb\x01\n" +
 	"\fProbeService\x12C\n" +
 	"\bDescribe\x12\x1a.pendra.v1.DescribeRequest\x1a\x1b.pendra.v1.DescribeResponse\x124\n" +
-	"\x03Try\x12\x15.pendra.v1.TryRequest\x1a\x16.pendra.v1.TryResponseB3Z1github.com/pendra/pendra/proto/pendra/v1;pendrav1b\x06proto3"
+	"\x03Try\x12\x15.pendra.v1.TryRequest\x1a\x16.pendra.v1.TryResponse\x12@\n" +
+	"\aMeasure\x12\x19.pendra.v1.MeasureRequest\x1a\x1a.pendra.v1.MeasureResponseB3Z1github.com/pendra/pendra/proto/pendra/v1;pendrav1b\x06proto3"
 
 var (
 	file_pendra_v1_probe_proto_rawDescOnce sync.Once
@@ -514,7 +608,7 @@ func file_pendra_v1_probe_proto_rawDescGZIP() []byte {
 }
 
 var file_pendra_v1_probe_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_pendra_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_pendra_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_pendra_v1_probe_proto_goTypes = []any{
 	(Way)(0),                 // 0: pendra.v1.Way
 	(*DescribeRequest)(nil),  // 1: pendra.v1.DescribeRequest
@@ -524,6 +618,8 @@ var file_pendra_v1_probe_proto_goTypes = []any{
 	(*Trial)(nil),            // 5: pendra.v1.Trial
 	(*TryResponse)(nil),      // 6: pendra.v1.TryResponse
 	(*TrialResult)(nil),      // 7: pendra.v1.TrialResult
+	(*MeasureRequest)(nil),   // 8: pendra.v1.MeasureRequest
+	(*MeasureResponse)(nil),  // 9: pendra.v1.MeasureResponse
 }
 var file_pendra_v1_probe_proto_depIdxs = []int32{
 	3, // 0: pendra.v1.DescribeResponse.confinement:type_name -> pendra.v1.Confinement
@@ -532,10 +628,12 @@ var file_pendra_v1_probe_proto_depIdxs = []int32{
 	7, // 3: pendra.v1.TryResponse.results:type_name -> pendra.v1.TrialResult
 	1, // 4: pendra.v1.ProbeService.Describe:input_type -> pendra.v1.DescribeRequest
 	4, // 5: pendra.v1.ProbeService.Try:input_type -> pendra.v1.TryRequest
-	2, // 6: pendra.v1.ProbeService.Describe:output_type -> pendra.v1.DescribeResponse
-	6, // 7: pendra.v1.ProbeService.Try:output_type -> pendra.v1.TryResponse
-	6, // [6:8] is the sub-list for method output_type
-	4, // [4:6] is the sub-list for method input_type
+	8, // 6: pendra.v1.ProbeService.Measure:input_type -> pendra.v1.MeasureRequest
+	2, // 7: pendra.v1.ProbeService.Describe:output_type -> pendra.v1.DescribeResponse
+	6, // 8: pendra.v1.ProbeService.Try:output_type -> pendra.v1.TryResponse
+	9, // 9: pendra.v1.ProbeService.Measure:output_type -> pendra.v1.MeasureResponse
+	7, // [7:10] is the sub-list for method output_type
+	4, // [4:7] is the sub-list for method input_type
 	4, // [4:4] is the sub-list for extension type_name
 	4, // [4:4] is the sub-list for extension extendee
 	0, // [0:4] is the sub-list for field type_name
@@ -552,7 +650,7 @@ func file_pendra_v1_probe_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pendra_v1_probe_proto_rawDesc), len(file_pendra_v1_probe_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   7,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

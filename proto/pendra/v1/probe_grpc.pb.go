@@ -21,19 +21,22 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ProbeService_Describe_FullMethodName = "/pendra.v1.ProbeService/Describe"
 	ProbeService_Try_FullMethodName      = "/pendra.v1.ProbeService/Try"
+	ProbeService_Measure_FullMethodName  = "/pendra.v1.ProbeService/Measure"
 )
 
 // ProbeServiceClient is the client API for ProbeService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ProbeService runs inside every service, on a socket of its own, for `pendra doctor`.
-// It answers only whether something could be reached, never what was there.
+// ProbeService runs inside every service, on a socket of its own, for `pendra doctor` and for metrics.
+// A trial answers only whether something could be reached, never what was there.
 type ProbeServiceClient interface {
 	// Says where the service is and what confines it.
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error)
 	// Tries to reach things, with the service's own rights and logins.
 	Try(ctx context.Context, in *TryRequest, opts ...grpc.CallOption) (*TryResponse, error)
+	// Gives its metrics.
+	Measure(ctx context.Context, in *MeasureRequest, opts ...grpc.CallOption) (*MeasureResponse, error)
 }
 
 type probeServiceClient struct {
@@ -64,17 +67,29 @@ func (c *probeServiceClient) Try(ctx context.Context, in *TryRequest, opts ...gr
 	return out, nil
 }
 
+func (c *probeServiceClient) Measure(ctx context.Context, in *MeasureRequest, opts ...grpc.CallOption) (*MeasureResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MeasureResponse)
+	err := c.cc.Invoke(ctx, ProbeService_Measure_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ProbeServiceServer is the server API for ProbeService service.
 // All implementations must embed UnimplementedProbeServiceServer
 // for forward compatibility.
 //
-// ProbeService runs inside every service, on a socket of its own, for `pendra doctor`.
-// It answers only whether something could be reached, never what was there.
+// ProbeService runs inside every service, on a socket of its own, for `pendra doctor` and for metrics.
+// A trial answers only whether something could be reached, never what was there.
 type ProbeServiceServer interface {
 	// Says where the service is and what confines it.
 	Describe(context.Context, *DescribeRequest) (*DescribeResponse, error)
 	// Tries to reach things, with the service's own rights and logins.
 	Try(context.Context, *TryRequest) (*TryResponse, error)
+	// Gives its metrics.
+	Measure(context.Context, *MeasureRequest) (*MeasureResponse, error)
 	mustEmbedUnimplementedProbeServiceServer()
 }
 
@@ -90,6 +105,9 @@ func (UnimplementedProbeServiceServer) Describe(context.Context, *DescribeReques
 }
 func (UnimplementedProbeServiceServer) Try(context.Context, *TryRequest) (*TryResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Try not implemented")
+}
+func (UnimplementedProbeServiceServer) Measure(context.Context, *MeasureRequest) (*MeasureResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Measure not implemented")
 }
 func (UnimplementedProbeServiceServer) mustEmbedUnimplementedProbeServiceServer() {}
 func (UnimplementedProbeServiceServer) testEmbeddedByValue()                      {}
@@ -148,6 +166,24 @@ func _ProbeService_Try_Handler(srv interface{}, ctx context.Context, dec func(in
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ProbeService_Measure_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MeasureRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ProbeServiceServer).Measure(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ProbeService_Measure_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ProbeServiceServer).Measure(ctx, req.(*MeasureRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ProbeService_ServiceDesc is the grpc.ServiceDesc for ProbeService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -162,6 +198,10 @@ var ProbeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Try",
 			Handler:    _ProbeService_Try_Handler,
+		},
+		{
+			MethodName: "Measure",
+			Handler:    _ProbeService_Measure_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

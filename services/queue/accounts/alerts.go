@@ -9,8 +9,8 @@ import (
 	"github.com/pendra/pendra/services/queue/store"
 )
 
-// notice is how long before credentials run out the person is told.
-const notice = 7 * 24 * time.Hour
+// Notice is how long before credentials run out the person is told.
+const Notice = 7 * 24 * time.Hour
 
 // Alert is a Live account that needs a person, or soon will.
 type Alert struct {
@@ -23,7 +23,7 @@ type Alert struct {
 
 // Alerts lists the first of a team's accounts that Pendra paused, that need reconnecting, or whose credentials are at risk.
 func (b *Book) Alerts(ctx context.Context, team uuid.UUID) ([]Alert, error) {
-	soon := time.Now().Add(notice)
+	soon := time.Now().Add(Notice)
 	rows, err := b.DB.ListAccountAlerts(ctx, store.ListAccountAlertsParams{TeamID: team, EndingBefore: soon})
 	alerts := make([]Alert, len(rows))
 	for i, row := range rows {

@@ -65,6 +65,24 @@ func (s *Server) ListTeams(ctx context.Context, _ *pendrav1.ListTeamsRequest) (*
 	return response, err
 }
 
+func (s *Server) DeleteTeam(ctx context.Context, request *pendrav1.DeleteTeamRequest) (*pendrav1.DeleteTeamResponse, error) {
+	// FindTeam would take a blank name for the only team.
+	if strings.TrimSpace(request.GetTeam()) == "" {
+		return nil, refusal.New(refusal.InvalidParameter, "team", "Name the team to delete.")
+	}
+	team, err := s.Members.FindTeam(ctx, request.GetTeam())
+	if err != nil {
+		return nil, err
+	}
+	goes, err := s.Members.Holdings(ctx, team.Owner.Team)
+	if err == nil && request.GetConfirmed() {
+		err = s.Members.DeleteTeam(ctx, team.Owner)
+	}
+	return &pendrav1.DeleteTeamResponse{
+		Team: &pendrav1.Team{Id: team.Owner.Team.String(), Name: team.Name}, Members: goes.Members, Accounts: goes.Accounts, Proposals: goes.Proposals,
+	}, err
+}
+
 func (s *Server) CreateOwnerLink(ctx context.Context, request *pendrav1.CreateOwnerLinkRequest) (*pendrav1.CreateOwnerLinkResponse, error) {
 	team, err := s.Members.FindTeam(ctx, request.GetTeam())
 	if err != nil {

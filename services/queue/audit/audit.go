@@ -59,7 +59,7 @@ func (l *Log) Retention(ctx context.Context, team uuid.UUID) (int, error) {
 	return int(days), err
 }
 
-// SetRetention changes that, and deletes the entries that are now too old.
+// SetRetention changes that, and begins to delete the entries that are now too old.
 func (l *Log) SetRetention(ctx context.Context, by store.Actor, over typed.Version, days int) error {
 	if days < MinDays || days > MaxDays {
 		return refusal.New(refusal.InvalidParameter, "days", "Give a whole number of days from %d to %d.", MinDays, MaxDays)
@@ -75,7 +75,7 @@ func (l *Log) SetRetention(ctx context.Context, by store.Actor, over typed.Versi
 		if err := q.SetAuditDays(ctx, store.SetAuditDaysParams{ID: by.Team, AuditDays: int32(days)}); err != nil {
 			return err
 		}
-		if err := q.PruneAuditLog(ctx); err != nil {
+		if _, err := q.PruneAuditLog(ctx); err != nil {
 			return err
 		}
 		return q.Audit(ctx, by, "set_audit_retention", uuid.Nil(), fmt.Sprintf("%d days", days))

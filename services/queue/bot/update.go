@@ -2,12 +2,15 @@ package bot
 
 import (
 	"context"
+	"log/slog"
 	"strings"
 
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/requestid"
 	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/services/queue/delivery/telegram/botapi"
 	"github.com/pendra/pendra/services/queue/store"
 )
@@ -54,9 +57,7 @@ func (r *runner) handle(ctx context.Context, update botapi.Update) error {
 	} else if refused := database.Explain(err); refused.Code == refusal.Unavailable {
 		return err
 	} else {
-		if refused.Code == refusal.Internal {
-			r.Log.Error("a Telegram update was not handled", "error", err)
-		}
+		refused = service.Conclude(requestid.Begin(ctx), r.Log, slog.String("route", "telegram"), err, database.Explain)
 		if c == nil || update.Press != nil {
 			r.turnAway(ctx, update, language, refused)
 		} else if err := c.say(working, refused.Phrase()); err != nil {

@@ -33,9 +33,13 @@ type Failure struct {
 	RetryAfter time.Duration
 	// Spent says that this intent can never go out, as when its upload has expired, so the next try prepares a new one.
 	Spent bool
+	// Cause is for the log, where the fault was Pendra's own.
+	Cause error
 }
 
 func (f *Failure) Error() string { return f.Message.String() }
+
+func (f *Failure) Unwrap() error { return f.Cause }
 
 // Phrase implements say.Sayer.
 func (f *Failure) Phrase() say.Phrase { return f.Message }

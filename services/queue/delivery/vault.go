@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 )
 
 // Vault holds one account's Connection.Secret. It fails as SignedOut
@@ -43,7 +42,9 @@ func (h *Held[T]) take(secret []byte, err error) error {
 	if _, explained := errors.AsType[*Failure](err); explained {
 		return BeforeSend(err)
 	} else if err != nil {
-		return fmt.Errorf("%w (%w)", Fail(NotSent, "Pendra could not read or store this account's credentials."), err)
+		failure := Fail(NotSent, "Pendra could not read or store this account's credentials.")
+		failure.Cause = err
+		return failure
 	}
 	h.stored = secret
 	h.Value, err = Decode[T](secret)

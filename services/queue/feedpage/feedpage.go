@@ -90,7 +90,7 @@ func (s *site) ofAuthor(show func(http.ResponseWriter, *http.Request, author) er
 		case errors.Is(err, pgx.ErrNoRows):
 			http.Error(w, speaks.T("There is no such feed or post."), http.StatusNotFound)
 		default:
-			s.log.Error("a feed page failed", "route", r.Pattern, "error", err)
+			s.log.ErrorContext(r.Context(), "a feed page failed", "route", r.Pattern, "error", err)
 			status := http.StatusInternalServerError
 			if database.Explain(err).Code == refusal.Unavailable {
 				status = http.StatusServiceUnavailable

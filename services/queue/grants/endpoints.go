@@ -113,7 +113,7 @@ func (p *protocol) respond(ctx context.Context, body any, err error) (*op.Respon
 		return nil, err
 	}
 	if ctx.Err() == nil {
-		p.grants.Log.Error("an OAuth request failed", "error", err)
+		p.grants.Log.ErrorContext(ctx, "an OAuth request failed", "error", err)
 	}
 	return nil, op.NewStatusError(tryAgain("Try again shortly."), http.StatusServiceUnavailable)
 }

@@ -74,7 +74,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case errors.Is(err, pgx.ErrNoRows):
 		http.NotFound(w, r)
 	case err != nil:
-		s.log.Warn("an image was not served", "error", err)
+		s.log.WarnContext(r.Context(), "an image was not served", "error", err)
 		http.Error(w, "This image cannot be served just now.", http.StatusServiceUnavailable)
 	default:
 		w.Header().Set("Cache-Control", "max-age=3600")

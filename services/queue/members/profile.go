@@ -51,12 +51,15 @@ func (r *Roster) ChangePassword(ctx context.Context, present Attempt, password s
 	if err != nil {
 		return Admission{}, err
 	}
-	wrong := refusal.New(refusal.Forbidden, "present", "That is not your present password. After five tries, wait a minute before the next.")
-	err = r.verify(ctx, present, wrong, func(q *store.Queries, member store.Actor) error {
+	err = r.verify(ctx, present, wrongPresentPassword(), func(q *store.Queries, member store.Actor) error {
 		admitted, err = setPassword(ctx, q, member, present.Username, hash, present.Browser)
 		return err
 	})
 	return admitted, err
+}
+
+func wrongPresentPassword() *refusal.Error {
+	return refusal.New(refusal.Forbidden, "present", "That is not your present password. After five tries, wait a minute before the next.")
 }
 
 // SignIn is one browser in which a member is signed in.

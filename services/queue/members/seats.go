@@ -94,7 +94,7 @@ func (r *Roster) SetRole(ctx context.Context, by store.Actor, id uuid.UUID, role
 	})
 }
 
-// Remove ends a member's sign-ins, links and keys. Their name stays in history.
+// Remove deletes a member's password, sign-ins, links and pairing, and ends their keys and apps. Their name stays in history.
 func (r *Roster) Remove(ctx context.Context, by store.Actor, id uuid.UUID) error {
 	return r.vacate(ctx, by, id, true, "remove_member")
 }
@@ -117,9 +117,6 @@ func (r *Roster) vacate(ctx context.Context, by store.Actor, id uuid.UUID, evenI
 			return err
 		}
 		if err := q.RemoveMember(ctx, store.RemoveMemberParams{TeamID: by.Team, ID: id}); err != nil {
-			return err
-		}
-		if err := q.EndAccess(ctx, id); err != nil {
 			return err
 		}
 		return q.Audit(ctx, by, action, id, seat.Name)

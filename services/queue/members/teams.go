@@ -19,12 +19,17 @@ const firstTeamName = "main"
 
 // Roster is the way to teams and members.
 type Roster struct {
+	// Deleted is called after a team has been deleted.
+	Deleted func(ctx context.Context, by store.Actor)
+
 	db       *store.DB
 	panelURL string
 }
 
 // NewRoster makes links under panelURL.
-func NewRoster(db *store.DB, panelURL string) *Roster { return &Roster{db: db, panelURL: panelURL} }
+func NewRoster(db *store.DB, panelURL string) *Roster {
+	return &Roster{db: db, panelURL: panelURL, Deleted: func(context.Context, store.Actor) {}}
+}
 
 // Team is a team and its first owner, as whom the command line acts.
 type Team struct {
@@ -56,6 +61,9 @@ func (r *Roster) FindTeam(ctx context.Context, wanted string) (Team, error) {
 			return team, nil
 		}
 		names[i] = team.Name
+	}
+	if len(teams) == 0 {
+		return Team{}, refusal.New(refusal.NotFound, "team", "There is no team. Add one with `pendra team create`.")
 	}
 	if wanted == "" {
 		return Team{}, refusal.New(refusal.InvalidParameter, "team", "There are several teams. Name one with --team: %s.", refusal.Listing(names))

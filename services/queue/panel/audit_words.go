@@ -11,6 +11,7 @@ import (
 	"github.com/pendra/pendra/services/queue/audit"
 	"github.com/pendra/pendra/services/queue/grants"
 	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/upkeep"
 )
 
 // viaWords say where a person acted.
@@ -99,6 +100,7 @@ var otherActions = map[string]string{
 	"set_time_zone":        say.Later("Time zone changed"),
 	"set_delays":           say.Later("Delays changed"),
 	"set_audit_retention":  say.Later("Audit log’s retention changed"),
+	"set_retention":        say.Later("Days to keep changed"),
 	"hide_checklist":       say.Later("Checklist hidden"),
 
 	"allow_app":      say.Later("App allowed"),
@@ -131,9 +133,9 @@ var otherActions = map[string]string{
 // describeEntry gives an entry's plain name, if its action has one, and its detail. The log keeps details in English.
 func describeEntry(e audit.Entry) (name, detail say.Phrase) {
 	name = say.Word(cmp.Or(proposalActions[e.Action], otherActions[e.Action]))
-	var first, second int
+	var first, second, third, fourth int
 	is := func(action, format string) bool {
-		numbers := []any{&first, &second}[:strings.Count(format, "%d")]
+		numbers := []any{&first, &second, &third, &fourth}[:strings.Count(format, "%d")]
 		_, err := fmt.Sscanf(e.Detail, format, numbers...)
 		return e.Action == action && err == nil
 	}
@@ -160,6 +162,8 @@ func describeEntry(e audit.Entry) (name, detail say.Phrase) {
 		return name, say.N(first, "%d source", "%d sources")
 	case is("set_audit_retention", "%d days"):
 		return name, say.N(first, "%d day", "%d days")
+	case is("set_retention", upkeep.DetailFormat):
+		return name, say.F("findings %d, comments %d, runs %d, uploads %d", first, second, third, fourth)
 	case is("set_delays", "undo %d s, late %d min"):
 		return name, say.F("%d s to undo, late after %d min", first, second)
 	case store.Via(e.Via) == store.ViaPendra && e.Action != grants.SignedOut && e.Action != grants.Reused:

@@ -77,7 +77,7 @@ func (e exporter) send(v *visit, extension, contentType string, file export.File
 		return err
 	}
 	if v.ctx().Err() == nil {
-		v.log.Error("an export was broken off", "error", err)
+		v.log.ErrorContext(v.ctx(), "an export was broken off", "error", err)
 	}
 	// A browser calls a download failed if it ends unannounced. A proxy may hide that, so the file says it too.
 	file.Abandon()

@@ -52,6 +52,8 @@ func (p *panel) serve(answer step) http.Handler {
 		v := p.newVisit(w, r)
 		if err := answer(v); err != nil {
 			v.fail(err)
+		} else if v.problem == nil {
+			_ = v.conclude(nil)
 		}
 	})
 }

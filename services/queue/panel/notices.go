@@ -21,6 +21,7 @@ const (
 	sourcesAdded        notice = "sources-added"
 	accountRemoved      notice = "account-removed"
 	samplesRemoved      notice = "samples-removed"
+	teamDeleted         notice = "team-deleted"
 	memberRemoved       notice = "member-removed"
 	invitationWithdrawn notice = "invitation-withdrawn"
 	passwordChanged     notice = "password-changed"
@@ -47,6 +48,7 @@ var noticeTexts = map[notice]string{
 	sourcesAdded:        say.Later("The sources were added. Scout reads them on its next scan."),
 	accountRemoved:      say.Later("The account was removed."),
 	samplesRemoved:      say.Later("The sample accounts that you ticked were removed."),
+	teamDeleted:         say.Later("The team was deleted."),
 	memberRemoved:       say.Later("The member was removed."),
 	invitationWithdrawn: say.Later("The invitation was withdrawn."),
 	passwordChanged:     say.Later("Your password was changed, and you were signed out everywhere else."),

@@ -17,7 +17,9 @@ import (
 	"github.com/pendra/pendra/services/queue/mailbox"
 	"github.com/pendra/pendra/services/queue/members"
 	"github.com/pendra/pendra/services/queue/review"
+	"github.com/pendra/pendra/services/queue/status"
 	"github.com/pendra/pendra/services/queue/steering"
+	"github.com/pendra/pendra/services/queue/upkeep"
 	"github.com/pendra/pendra/services/queue/webhook"
 )
 
@@ -39,6 +41,8 @@ type Parts struct {
 	Collector *comments.Collector
 	Mailboxes *mailbox.Boxes
 	Figures   *figures.Ledger
+	Status    *status.Board
+	Upkeep    upkeep.Sweeper
 }
 
 type panel struct {
@@ -51,7 +55,7 @@ type panel struct {
 func New(parts Parts) http.Handler {
 	p := &panel{Parts: parts, cookie: cookieFor(parts.Settings.PanelURL)}
 	mux := http.NewServeMux()
-	for _, area := range []routes{p.reviewRoutes(), p.historyRoutes(), p.settingsRoutes(), p.notificationRoutes(), p.commentRoutes(), p.mailboxRoutes(), p.insightRoutes(), p.grantRoutes()} {
+	for _, area := range []routes{p.reviewRoutes(), p.historyRoutes(), p.settingsRoutes(), p.upkeepRoutes(), p.notificationRoutes(), p.commentRoutes(), p.mailboxRoutes(), p.insightRoutes(), p.grantRoutes()} {
 		for pattern, handler := range area {
 			mux.Handle(pattern, handler)
 		}

@@ -11,7 +11,11 @@ func (p *panel) showSettings(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show(settingsPage(v, search, progress.Hidden))
+	kept, err := p.Upkeep.Retention(v.ctx(), v.Team)
+	if err != nil {
+		return err
+	}
+	return v.show(settingsPage(v, search, kept, progress.Hidden))
 }
 
 func (p *panel) saveSearch(v *visit) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/services/queue/members"
 )
 
@@ -125,17 +126,18 @@ var statuses = map[refusal.Code]int{
 
 // refuse makes err the problem that the page will show.
 func (v *visit) refuse(err error) {
-	v.problem = database.Explain(err)
+	v.problem = v.conclude(err)
 	if v.status = statuses[v.problem.Code]; v.status == 0 {
 		v.status = http.StatusUnprocessableEntity
 	}
 	if v.problem == errTooLarge {
 		v.status = http.StatusRequestEntityTooLarge
 	}
-	if v.status >= http.StatusInternalServerError && v.ctx().Err() == nil {
-		// The route, not the path, which may hold a one-time link.
-		v.log.Error("a panel request failed", "route", v.r.Pattern, "error", err)
-	}
+}
+
+// conclude logs the route, not the path, which may hold a one-time link.
+func (v *visit) conclude(err error) *refusal.Error {
+	return service.Conclude(v.ctx(), v.log, slog.String("route", v.r.Pattern), err, database.Explain)
 }
 
 // fail answers with a page that needs nothing from the database.

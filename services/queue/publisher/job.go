@@ -39,6 +39,8 @@ func (s standDown) Error() string { return s.reason.String() }
 
 var accountStopped = standDown{state: proposal.Approved}
 
+var errStopping = errors.New("the publisher is stopping")
+
 // publish returns an error only if it could not record where the proposal stands.
 func (p *Publisher) publish(ctx context.Context, id, claim uuid.UUID) error {
 	claimed, err := p.db.GetClaimed(ctx, store.GetClaimedParams{ID: id, Claim: claim})
@@ -93,6 +95,10 @@ func (j *job) run(ctx context.Context) error {
 
 // handle decides what follows a part that did not go out.
 func (j *job) handle(ctx context.Context, err error) error {
+	if errors.Is(err, errStopping) {
+		j.Tries-- // This was no try.
+		return j.retryAfter(ctx, 0, say.F("Pendra was stopped, and goes on with this when it runs again."))
+	}
 	if stop, ok := errors.AsType[standDown](err); ok {
 		return j.giveUp(ctx, stop.state, stop.reason)
 	}

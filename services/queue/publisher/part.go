@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pendra/pendra/internal/account"
+	"github.com/pendra/pendra/internal/metrics"
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/say"
@@ -30,6 +31,9 @@ func (j *job) deliver(ctx context.Context, index int, rules platform.Rules) (err
 	if isSent(j.latest[index]) {
 		return nil
 	}
+	if j.open.Err() != nil {
+		return errStopping
+	}
 	t := turn{job: j, index: index, platform: rules.Title}
 	if t.part, err = j.assemble(ctx, index); err != nil {
 		return err
@@ -46,7 +50,9 @@ func (j *job) deliver(ctx context.Context, index int, rules platform.Rules) (err
 		return accountStopped
 	}
 	intent, err := t.intent(ctx)
-	if err != nil {
+	if j.open.Err() != nil {
+		return errStopping
+	} else if err != nil {
 		return err
 	}
 	if err := j.requireArticle(ctx); err != nil {
@@ -123,8 +129,12 @@ func (t turn) intent(ctx context.Context) (delivery.Intent, error) {
 	}
 	call, cancel := context.WithTimeout(ctx, t.timing.Prepare)
 	defer cancel()
+	// Nothing is public yet, so a stop does not wait for uploads.
+	defer context.AfterFunc(t.open, cancel)()
 	intent, err := t.client.Prepare(call, wanted)
-	if err != nil {
+	if t.open.Err() != nil {
+		return delivery.Intent{}, errStopping
+	} else if err != nil {
 		return delivery.Intent{}, delivery.BeforeSend(t.classify(err))
 	}
 	return intent, nil
@@ -146,9 +156,11 @@ func (t turn) send(ctx context.Context, intent delivery.Intent) error {
 	}
 	receipt, err := t.client.Send(call, t.part, intent)
 	if err == nil {
+		metrics.CountSend(t.Account.Platform, sent)
 		return t.end(ctx, t.index, sent, say.Phrase{}, receipt)
 	}
 	failure, outcome := t.classify(err), notSent
+	metrics.CountSend(t.Account.Platform, string(failure.Outcome))
 	switch {
 	case failure.Outcome == delivery.Unknown:
 		return t.glance(ctx, failure)
@@ -164,14 +176,19 @@ func (t turn) send(ctx context.Context, intent delivery.Intent) error {
 	return failure
 }
 
-// classify takes an error that the client did not explain as Unknown.
+// classify takes an error that the client did not explain as Unknown. An explained one is no fault of Pendra's,
+// and its message stays out of the log, since a platform may quote the post.
 func (j *job) classify(err error) *delivery.Failure {
 	failure, explained := errors.AsType[*delivery.Failure](err)
-	if error(failure) != err { //nolint:errorlint // What is wrapped around a failure is its cause.
-		j.log.Error("platform client failed", "proposal", j.ID, "error", err)
-	}
 	if !explained {
+		j.log.Error("platform client failed", "proposal", j.ID, "platform", j.Account.Platform, "error", err)
 		return delivery.Fail(delivery.Unknown, "Something went wrong while sending. The cause is in the server's log.")
+	}
+	line := []any{"proposal", j.ID, "platform", j.Account.Platform, "outcome", failure.Outcome}
+	if failure.Cause != nil {
+		j.log.Warn("a call to a platform was not made", append(line, "error", failure.Cause)...)
+	} else {
+		j.log.Info("a call to a platform did not succeed", line...)
 	}
 	return failure
 }

@@ -36,12 +36,19 @@ type Timing struct {
 	Tries      int32
 	// Sweep is the longest sleep. It covers a lost event.
 	Sweep time.Duration
+	// WindDown is how long a stopping publisher still begins calls, so that a thread can finish.
+	WindDown time.Duration
 }
 
 // DefaultTiming keeps trying for about eight minutes, or longer if the platform asks for waits.
 var DefaultTiming = Timing{
 	Prepare: 5 * time.Minute, Call: 20 * time.Second, CallWithImages: 2 * time.Minute, Lease: 15 * time.Second, Settle: time.Minute,
-	FirstRetry: 2 * time.Second, Tries: 9, Sweep: 30 * time.Second,
+	FirstRetry: 2 * time.Second, Tries: 9, Sweep: 30 * time.Second, WindDown: 10 * time.Second,
+}
+
+// StopTime bounds a stop. Each send that has begun gets its whole time, so a stop leaves no outcome unknown.
+func (t Timing) StopTime() time.Duration {
+	return t.WindDown + max(t.Call, t.CallWithImages) + recordTime
 }
 
 const (
@@ -50,8 +57,8 @@ const (
 	claimBatch = 500
 	// stallTime is how long a publisher may claim nothing while posts are overdue, and still be ready.
 	stallTime = 2 * time.Minute
-	// stopGrace lets a send that is under way finish when the service stops.
-	stopGrace = 10 * time.Second
+	// recordTime is what a stopping publisher allows for recording the outcome of its slowest send.
+	recordTime = 15 * time.Second
 )
 
 var lateReason = say.F("It could not go out at its time and is now late, so it needs a new decision.")
@@ -73,6 +80,8 @@ type Publisher struct {
 	woken     chan struct{}
 	slots     chan struct{}
 	sending   sync.WaitGroup
+	// open ends when a stopping publisher may begin no more calls.
+	open context.Context
 }
 
 // Accounts gives each account's client.
@@ -113,6 +122,9 @@ func (p *Publisher) Wake() {
 func (p *Publisher) Run(ctx context.Context) {
 	jobs, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
+	open, shut := context.WithCancel(jobs)
+	defer shut()
+	p.open = open
 	for ctx.Err() == nil {
 		sleep, err := p.round(ctx, jobs)
 		if err != nil && ctx.Err() == nil {
@@ -125,7 +137,8 @@ func (p *Publisher) Run(ctx context.Context) {
 		case <-time.After(sleep):
 		}
 	}
-	defer time.AfterFunc(stopGrace, abandon).Stop()
+	defer time.AfterFunc(p.timing.WindDown, shut).Stop()
+	defer time.AfterFunc(p.timing.StopTime(), abandon).Stop()
 	p.sending.Wait()
 }
 

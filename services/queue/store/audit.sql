@@ -19,5 +19,5 @@ SELECT audit_days FROM teams WHERE id = $1;
 -- name: SetAuditDays :exec
 UPDATE teams SET audit_days = $2 WHERE id = $1;
 
--- name: PruneAuditLog :exec
-SELECT prune_audit_log();
+-- name: PruneAuditLog :one
+SELECT prune_audit_log()::boolean;

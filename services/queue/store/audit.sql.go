@@ -121,13 +121,15 @@ func (q *Queries) ListAudit(ctx context.Context, arg ListAuditParams) ([]ListAud
 	return items, nil
 }
 
-const pruneAuditLog = `-- name: PruneAuditLog :exec
-SELECT prune_audit_log()
+const pruneAuditLog = `-- name: PruneAuditLog :one
+SELECT prune_audit_log()::boolean
 `
 
-func (q *Queries) PruneAuditLog(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, pruneAuditLog)
-	return err
+func (q *Queries) PruneAuditLog(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, pruneAuditLog)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const setAuditDays = `-- name: SetAuditDays :exec

@@ -78,9 +78,7 @@ UPDATE chats SET blocked = @blocked, follows_from = now() WHERE id = @id AND blo
 
 -- A note that is not sent yet stays, since it may be an alarm that is raised only once.
 -- name: PruneNotifications :exec
-WITH updates AS (DELETE FROM handled_updates WHERE handled_at < now() - interval '2 days'),
-     links AS (DELETE FROM pairing_links WHERE expires_at < now()),
-     notes AS (DELETE FROM chat_notes WHERE message_id IS NOT NULL AND chat_notes.created_at < now() - interval '7 days')
+WITH notes AS (DELETE FROM chat_notes WHERE message_id IS NOT NULL AND chat_notes.created_at < now() - interval '7 days')
 DELETE FROM told_alarms WHERE listener_id NOT IN (SELECT chats.id FROM chats UNION ALL SELECT webhooks.id FROM webhooks);
 
 -- name: IsBotTaken :one

@@ -270,9 +270,7 @@ func (q *Queries) ListChats(ctx context.Context, teamID uuid.UUID) ([]MemberChat
 }
 
 const pruneNotifications = `-- name: PruneNotifications :exec
-WITH updates AS (DELETE FROM handled_updates WHERE handled_at < now() - interval '2 days'),
-     links AS (DELETE FROM pairing_links WHERE expires_at < now()),
-     notes AS (DELETE FROM chat_notes WHERE message_id IS NOT NULL AND chat_notes.created_at < now() - interval '7 days')
+WITH notes AS (DELETE FROM chat_notes WHERE message_id IS NOT NULL AND chat_notes.created_at < now() - interval '7 days')
 DELETE FROM told_alarms WHERE listener_id NOT IN (SELECT chats.id FROM chats UNION ALL SELECT webhooks.id FROM webhooks)
 `
 

@@ -15,6 +15,3 @@ JOIN images i ON i.team_id = p.team_id AND i.hash = @hash
 WHERE p.id = @proposal_id AND r.mode = 'Live'
   AND r.images @> jsonb_build_array(jsonb_build_object('picture', jsonb_build_object('hash', i.hash)))
   AND (p.state = 'Publishing' AND a.platform = ANY (@fetchers::text[]) OR p.state = 'Published' AND a.platform = 'feed');
-
--- name: PruneImages :exec
-SELECT prune_images();

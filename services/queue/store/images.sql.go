@@ -87,12 +87,3 @@ func (q *Queries) KeepImage(ctx context.Context, arg KeepImageParams) ([]byte, e
 	err := row.Scan(&column_1)
 	return column_1, err
 }
-
-const pruneImages = `-- name: PruneImages :exec
-SELECT prune_images()
-`
-
-func (q *Queries) PruneImages(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, pruneImages)
-	return err
-}

@@ -43,8 +43,7 @@ INSERT INTO members (team_id, role, invited_as) VALUES ($1, $2, $3) RETURNING id
 UPDATE members SET role = $2 WHERE id = $1;
 
 -- name: RemoveMember :exec
-WITH keys AS (UPDATE credentials c SET revoked_at = now() WHERE c.team_id = @team_id AND c.member_id = @id AND c.revoked_at IS NULL)
-UPDATE members m SET removed_at = now(), password_hash = NULL WHERE m.id = @id;
+SELECT remove_member(@team_id, @id);
 
 -- name: SetPreferences :exec
 UPDATE members SET language = $2, theme = $3 WHERE id = $1;

@@ -241,17 +241,16 @@ func (q *Queries) LockTeams(ctx context.Context) error {
 }
 
 const removeMember = `-- name: RemoveMember :exec
-WITH keys AS (UPDATE credentials c SET revoked_at = now() WHERE c.team_id = $2 AND c.member_id = $1 AND c.revoked_at IS NULL)
-UPDATE members m SET removed_at = now(), password_hash = NULL WHERE m.id = $1
+SELECT remove_member($1, $2)
 `
 
 type RemoveMemberParams struct {
-	ID     uuid.UUID
 	TeamID uuid.UUID
+	ID     uuid.UUID
 }
 
 func (q *Queries) RemoveMember(ctx context.Context, arg RemoveMemberParams) error {
-	_, err := q.db.Exec(ctx, removeMember, arg.ID, arg.TeamID)
+	_, err := q.db.Exec(ctx, removeMember, arg.TeamID, arg.ID)
 	return err
 }
 

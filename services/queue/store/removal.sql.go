@@ -47,6 +47,32 @@ func (q *Queries) CountBelongings(ctx context.Context, arg CountBelongingsParams
 	return i, err
 }
 
+const countHoldings = `-- name: CountHoldings :one
+SELECT (SELECT count(*) FROM members m WHERE m.team_id = $1 AND m.removed_at IS NULL AND m.username IS NOT NULL) AS members,
+       (SELECT count(*) FROM accounts a WHERE a.team_id = $1) AS accounts,
+       count(*) AS proposals, count(*) FILTER (WHERE p.state IN ('Approved', 'Publishing')) AS approved
+FROM proposals p WHERE p.team_id = $1
+`
+
+type CountHoldingsRow struct {
+	Members   int64
+	Accounts  int64
+	Proposals int64
+	Approved  int64
+}
+
+func (q *Queries) CountHoldings(ctx context.Context, teamID uuid.UUID) (CountHoldingsRow, error) {
+	row := q.db.QueryRow(ctx, countHoldings, teamID)
+	var i CountHoldingsRow
+	err := row.Scan(
+		&i.Members,
+		&i.Accounts,
+		&i.Proposals,
+		&i.Approved,
+	)
+	return i, err
+}
+
 const lockSamples = `-- name: LockSamples :exec
 SELECT FROM accounts WHERE team_id = $1 AND sample <> '' ORDER BY id FOR UPDATE
 `
@@ -67,6 +93,17 @@ type RemoveAccountParams struct {
 
 func (q *Queries) RemoveAccount(ctx context.Context, arg RemoveAccountParams) (bool, error) {
 	row := q.db.QueryRow(ctx, removeAccount, arg.TeamID, arg.AccountID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const removeTeam = `-- name: RemoveTeam :one
+SELECT remove_team($1)::boolean
+`
+
+func (q *Queries) RemoveTeam(ctx context.Context, teamID uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, removeTeam, teamID)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err

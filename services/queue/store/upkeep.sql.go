@@ -7,22 +7,74 @@ package store
 
 import (
 	"context"
+
+	"uuid"
 )
 
-const deleteExpired = `-- name: DeleteExpired :exec
-WITH tickets AS (DELETE FROM tickets WHERE tickets.expires_at < now()),
-     addresses AS (DELETE FROM readable_addresses WHERE readable_addresses.expires_at < now()),
-     links AS (DELETE FROM member_links WHERE member_links.expires_at < now()),
-     sign_ins AS (DELETE FROM sign_ins WHERE sign_ins.expires_at < now()),
-     consents AS (DELETE FROM consents WHERE consents.expires_at < now()),
-     uploads AS (DELETE FROM uploads WHERE uploads.expires_at < now()),
-     cards AS (DELETE FROM finding_cards WHERE finding_cards.expires_at < now()),
-     quotas AS (DELETE FROM read_quotas WHERE day < now() - interval '2 days'),
-     opened AS (DELETE FROM opened_records WHERE opened_at < now() - interval '24 hours')
-DELETE FROM idempotency WHERE idempotency.created_at < now() - interval '24 hours'
+const deleteExpired = `-- name: DeleteExpired :one
+SELECT delete_expired()::boolean
 `
 
-func (q *Queries) DeleteExpired(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, deleteExpired)
+func (q *Queries) DeleteExpired(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, deleteExpired)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const deleteOldRecords = `-- name: DeleteOldRecords :one
+SELECT delete_old_records($1)::boolean
+`
+
+func (q *Queries) DeleteOldRecords(ctx context.Context, teamID uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, deleteOldRecords, teamID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const getRetention = `-- name: GetRetention :one
+SELECT finding_days, comment_days, run_days, upload_days FROM teams WHERE id = $1
+`
+
+type GetRetentionRow struct {
+	FindingDays int32
+	CommentDays int32
+	RunDays     int32
+	UploadDays  int32
+}
+
+func (q *Queries) GetRetention(ctx context.Context, id uuid.UUID) (GetRetentionRow, error) {
+	row := q.db.QueryRow(ctx, getRetention, id)
+	var i GetRetentionRow
+	err := row.Scan(
+		&i.FindingDays,
+		&i.CommentDays,
+		&i.RunDays,
+		&i.UploadDays,
+	)
+	return i, err
+}
+
+const setRetention = `-- name: SetRetention :exec
+UPDATE teams SET finding_days = $2, comment_days = $3, run_days = $4, upload_days = $5 WHERE id = $1
+`
+
+type SetRetentionParams struct {
+	ID          uuid.UUID
+	FindingDays int32
+	CommentDays int32
+	RunDays     int32
+	UploadDays  int32
+}
+
+func (q *Queries) SetRetention(ctx context.Context, arg SetRetentionParams) error {
+	_, err := q.db.Exec(ctx, setRetention,
+		arg.ID,
+		arg.FindingDays,
+		arg.CommentDays,
+		arg.RunDays,
+		arg.UploadDays,
+	)
 	return err
 }

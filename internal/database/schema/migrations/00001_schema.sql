@@ -30,6 +30,10 @@ CREATE TABLE teams (
     late_seconds integer NOT NULL DEFAULT 7200 CHECK (late_seconds > 0),
     -- The floor keeps even queue-svc from erasing what is recent.
     audit_days   integer NOT NULL DEFAULT 365 CHECK (audit_days BETWEEN 30 AND 3650),
+    finding_days integer NOT NULL DEFAULT 365 CHECK (finding_days BETWEEN 7 AND 3650),
+    comment_days integer NOT NULL DEFAULT 365 CHECK (comment_days BETWEEN 60 AND 3650),
+    run_days     integer NOT NULL DEFAULT 90 CHECK (run_days BETWEEN 7 AND 3650),
+    upload_days  integer NOT NULL DEFAULT 1 CHECK (upload_days BETWEEN 1 AND 30),
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX teams_name ON teams (lower(name));
@@ -150,15 +154,25 @@ CREATE INDEX audit_log_rare ON audit_log (team_id, at, id) WHERE via <> 'mcp';
 CREATE INDEX audit_log_refusals ON audit_log (team_id, at, id) WHERE outcome NOT IN ('ok', 'repeat');
 CREATE TRIGGER append_only BEFORE UPDATE ON audit_log FOR EACH ROW EXECUTE FUNCTION refuse_change();
 
--- The only way in which a row leaves the audit log.
+-- The only way in which a row leaves the audit log of a team that stays. It deletes one batch, and says whether
+-- more may be left. It walks the log's own teams, since the gateway can write a last entry for one that was just deleted.
 -- +goose StatementBegin
-CREATE FUNCTION prune_audit_log() RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+CREATE FUNCTION prune_audit_log() RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE
-    team teams;
+    room integer := 10000;
+    team uuid := (SELECT team_id FROM audit_log ORDER BY team_id LIMIT 1);
+    cutoff timestamptz;
+    deleted integer;
 BEGIN
-    FOR team IN SELECT * FROM teams LOOP
-        DELETE FROM audit_log WHERE team_id = team.id AND at < now() - team.audit_days * interval '1 day';
+    WHILE team IS NOT NULL AND room > 0 LOOP
+        cutoff := coalesce((SELECT now() - audit_days * interval '1 day' FROM teams WHERE id = team), 'infinity');
+        DELETE FROM audit_log WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM audit_log WHERE team_id = team AND at < cutoff ORDER BY at LIMIT room FOR UPDATE SKIP LOCKED));
+        GET DIAGNOSTICS deleted = ROW_COUNT;
+        room := room - deleted;
+        team := (SELECT team_id FROM audit_log WHERE team_id > team ORDER BY team_id LIMIT 1);
     END LOOP;
+    RETURN room = 0;
 END $$;
 -- +goose StatementEnd
 
@@ -311,13 +325,6 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
--- The only way in which an image is deleted.
--- +goose StatementBegin
-CREATE FUNCTION prune_images() RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = public, pg_temp AS $$
-    DELETE FROM images WHERE expires_at < now()
-$$;
--- +goose StatementEnd
-
 CREATE TABLE uploads (
     id            uuid PRIMARY KEY DEFAULT new_id(),
     team_id       uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
@@ -327,7 +334,7 @@ CREATE TABLE uploads (
     secret        uuid NOT NULL UNIQUE DEFAULT gen_random_uuid(),
     open_until    timestamptz NOT NULL DEFAULT clock_timestamp() + interval '1 hour',
     picture       jsonb,
-    expires_at    timestamptz NOT NULL DEFAULT clock_timestamp() + interval '24 hours'
+    expires_at    timestamptz NOT NULL
 );
 CREATE INDEX uploads_team ON uploads (team_id);
 
@@ -719,11 +726,12 @@ BEGIN
     END IF;
     applied := NOT FOUND;
     IF applied THEN
-        IF EXISTS (SELECT FROM uploads u WHERE u.team_id = caller.team_id AND u.expires_at > clock_timestamp() OFFSET most_uploads - 1) THEN
+        IF EXISTS (SELECT FROM uploads u WHERE u.team_id = caller.team_id AND u.open_until > clock_timestamp() - interval '23 hours' OFFSET most_uploads - 1) THEN
             PERFORM refuse('LIMIT_REACHED', '', format(
                 'The team has made %s uploads in 24 hours, which is the limit. Propose without an image, or wait.', most_uploads));
         END IF;
-        INSERT INTO uploads (team_id, credential_id, fingerprint) VALUES (caller.team_id, caller.credential_id, call_fingerprint)
+        INSERT INTO uploads (team_id, credential_id, fingerprint, expires_at)
+        SELECT t.id, caller.credential_id, call_fingerprint, clock_timestamp() + t.upload_days * interval '24 hours' FROM teams t WHERE t.id = caller.team_id
         RETURNING * INTO upload;
     END IF;
     PERFORM record_write(caller, 'create_upload', ARRAY[client_key], call_fingerprint, upload.id, applied);
@@ -736,7 +744,7 @@ END $$;
 CREATE FUNCTION fill_upload(upload_secret uuid, encoded bytea, encoding text, width integer, height integer)
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 BEGIN
-    UPDATE uploads u SET picture = keep_image(u.team_id, encoded, encoding, width, height, 2)
+    UPDATE uploads u SET picture = keep_image(u.team_id, encoded, encoding, width, height, extract(day FROM u.expires_at - u.open_until)::integer + 2)
     WHERE u.secret = upload_secret AND u.picture IS NULL AND u.open_until > clock_timestamp();
     RETURN FOUND;
 END $$;
@@ -793,10 +801,11 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- The lock keeps retention from deleting it meanwhile.
 -- +goose StatementBegin
 CREATE FUNCTION require_finding(caller tickets, cited uuid) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF cited IS NOT NULL AND NOT EXISTS (SELECT FROM findings f WHERE f.id = cited AND f.team_id = caller.team_id) THEN
+    IF cited IS NOT NULL AND NOT EXISTS (SELECT FROM findings f WHERE f.id = cited AND f.team_id = caller.team_id FOR KEY SHARE) THEN
         PERFORM refuse('NOT_FOUND', 'findingId', 'There is no such finding. Take findingId from list_findings, or leave it out.');
     END IF;
 END $$;

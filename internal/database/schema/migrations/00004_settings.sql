@@ -69,6 +69,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE
     kind text;
     pictures text[];
+    records uuid[];
 BEGIN
     SELECT sample INTO STRICT kind FROM accounts WHERE team_id = team AND id = account FOR UPDATE;
     -- With these locked, no publisher can claim one.
@@ -81,7 +82,13 @@ BEGIN
     pictures := ARRAY(
         SELECT DISTINCT held_images(r) FROM proposals p JOIN revisions r ON r.proposal_id = p.id
         WHERE p.account_id = account AND (r.images <> '[]' OR r.card IS NOT NULL));
+    records := account || ARRAY(SELECT id FROM proposals WHERE account_id = account UNION ALL SELECT id FROM comments WHERE account_id = account);
     DELETE FROM accounts WHERE id = account;
+    DELETE FROM idempotency WHERE team_id = team AND record_id IN (SELECT unnest(records));
+    DELETE FROM opened_records WHERE team_id = team AND record_id IN (SELECT unnest(records));
+    DELETE FROM told_alarms WHERE team_id = team AND strpos(key, account::text) > 0;
+    DELETE FROM webhook_events WHERE team_id = team AND position(convert_to(account::text, 'UTF8') IN body) > 0;
+    UPDATE tickets SET account_ids = array_remove(account_ids, account) WHERE team_id = team AND account = ANY (account_ids);
 
     -- A key for this account alone keeps its list, which now matches nothing, and ends.
     UPDATE credentials SET revoked_at = coalesce(revoked_at, now()) WHERE team_id = team AND account_ids <@ ARRAY[account];
@@ -89,13 +96,17 @@ BEGIN
     WHERE team_id = team AND account = ANY (account_ids) AND NOT account_ids <@ ARRAY[account];
 
     -- The lock comes first, so that the next statement sees any revision that was about to take one.
-    -- They outlast the uploads and cards that may still name them.
     IF pictures <> '{}' THEN
-        PERFORM FROM images WHERE team_id = team AND hash = ANY (pictures) ORDER BY hash FOR NO KEY UPDATE;
-        UPDATE images SET expires_at = now() + interval '31 days'
-        WHERE team_id = team AND hash IN (
+        PERFORM FROM images WHERE team_id = team AND hash = ANY (pictures) ORDER BY hash FOR UPDATE;
+        pictures := ARRAY(
             SELECT unnest(pictures)
             EXCEPT SELECT held_images(r) FROM revisions r WHERE r.team_id = team AND (r.images <> '[]' OR r.card IS NOT NULL));
+        DELETE FROM images WHERE team_id = team AND hash IN (
+            SELECT unnest(pictures)
+            EXCEPT SELECT picture ->> 'hash' FROM uploads WHERE team_id = team
+            EXCEPT SELECT picture ->> 'hash' FROM finding_cards WHERE team_id = team);
+        -- The rest outlast the uploads and cards that name them.
+        UPDATE images SET expires_at = now() + interval '31 days' WHERE team_id = team AND hash = ANY (pictures);
     END IF;
 
     IF kind = 'demo' THEN
