@@ -461,6 +461,96 @@ func (x *TrialResult) GetError() string {
 	return ""
 }
 
+type ProfileRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How long the CPU is sampled for, up to five minutes. 0 asks for the heap instead.
+	Milliseconds  int32 `protobuf:"varint,1,opt,name=milliseconds,proto3" json:"milliseconds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProfileRequest) Reset() {
+	*x = ProfileRequest{}
+	mi := &file_pendra_v1_probe_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProfileRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProfileRequest) ProtoMessage() {}
+
+func (x *ProfileRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_probe_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProfileRequest.ProtoReflect.Descriptor instead.
+func (*ProfileRequest) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ProfileRequest) GetMilliseconds() int32 {
+	if x != nil {
+		return x.Milliseconds
+	}
+	return 0
+}
+
+type ProfileResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In pprof's format.
+	Profile       []byte `protobuf:"bytes,1,opt,name=profile,proto3" json:"profile,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProfileResponse) Reset() {
+	*x = ProfileResponse{}
+	mi := &file_pendra_v1_probe_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProfileResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProfileResponse) ProtoMessage() {}
+
+func (x *ProfileResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_probe_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProfileResponse.ProtoReflect.Descriptor instead.
+func (*ProfileResponse) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ProfileResponse) GetProfile() []byte {
+	if x != nil {
+		return x.Profile
+	}
+	return nil
+}
+
 type MeasureRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -469,7 +559,7 @@ type MeasureRequest struct {
 
 func (x *MeasureRequest) Reset() {
 	*x = MeasureRequest{}
-	mi := &file_pendra_v1_probe_proto_msgTypes[7]
+	mi := &file_pendra_v1_probe_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -481,7 +571,7 @@ func (x *MeasureRequest) String() string {
 func (*MeasureRequest) ProtoMessage() {}
 
 func (x *MeasureRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_probe_proto_msgTypes[7]
+	mi := &file_pendra_v1_probe_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -494,7 +584,7 @@ func (x *MeasureRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MeasureRequest.ProtoReflect.Descriptor instead.
 func (*MeasureRequest) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{7}
+	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{9}
 }
 
 type MeasureResponse struct {
@@ -508,7 +598,7 @@ type MeasureResponse struct {
 
 func (x *MeasureResponse) Reset() {
 	*x = MeasureResponse{}
-	mi := &file_pendra_v1_probe_proto_msgTypes[8]
+	mi := &file_pendra_v1_probe_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -520,7 +610,7 @@ func (x *MeasureResponse) String() string {
 func (*MeasureResponse) ProtoMessage() {}
 
 func (x *MeasureResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pendra_v1_probe_proto_msgTypes[8]
+	mi := &file_pendra_v1_probe_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -533,7 +623,7 @@ func (x *MeasureResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MeasureResponse.ProtoReflect.Descriptor instead.
 func (*MeasureResponse) Descriptor() ([]byte, []int) {
-	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{8}
+	return file_pendra_v1_probe_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *MeasureResponse) GetReady() bool {
@@ -578,7 +668,11 @@ const file_pendra_v1_probe_proto_rawDesc = "" +
 	"\aresults\x18\x01 \x03(\v2\x16.pendra.v1.TrialResultR\aresults\"=\n" +
 	"\vTrialResult\x12\x18\n" +
 	"\areached\x18\x01 \x01(\bR\areached\x12\x14\n" +
-	"\x05error\x18\x02 \x01(\tR\x05error\"\x10\n" +
+	"\x05error\x18\x02 \x01(\tR\x05error\"A\n" +
+	"\x0eProfileRequest\x12/\n" +
+	"\fmilliseconds\x18\x01 \x01(\x05B\v\xbaH\b\x1a\x06\x18\xe0\xa7\x12(\x00R\fmilliseconds\"+\n" +
+	"\x0fProfileResponse\x12\x18\n" +
+	"\aprofile\x18\x01 \x01(\fR\aprofile\"\x10\n" +
 	"\x0eMeasureRequest\"C\n" +
 	"\x0fMeasureResponse\x12\x14\n" +
 	"\x05ready\x18\x01 \x01(\bR\x05ready\x12\x1a\n" +
@@ -589,10 +683,11 @@ const file_pendra_v1_probe_proto_rawDesc = "" +
 	"\rWAY_OPEN_FILE\x10\x02\x12\x0f\n" +
 	"\vWAY_PUBLISH\x10\x03\x12\x11\n" +
 	"\rWAY_SUBSCRIBE\x10\x04\x12\x10\n" +
-	"\fWAY_DATABASE\x10\x052\xcb\x01\n" +
+	"\fWAY_DATABASE\x10\x052\x8d\x02\n" +
 	"\fProbeService\x12C\n" +
 	"\bDescribe\x12\x1a.pendra.v1.DescribeRequest\x1a\x1b.pendra.v1.DescribeResponse\x124\n" +
 	"\x03Try\x12\x15.pendra.v1.TryRequest\x1a\x16.pendra.v1.TryResponse\x12@\n" +
+	"\aProfile\x12\x19.pendra.v1.ProfileRequest\x1a\x1a.pendra.v1.ProfileResponse\x12@\n" +
 	"\aMeasure\x12\x19.pendra.v1.MeasureRequest\x1a\x1a.pendra.v1.MeasureResponseB3Z1github.com/pendra/pendra/proto/pendra/v1;pendrav1b\x06proto3"
 
 var (
@@ -608,7 +703,7 @@ func file_pendra_v1_probe_proto_rawDescGZIP() []byte {
 }
 
 var file_pendra_v1_probe_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_pendra_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_pendra_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_pendra_v1_probe_proto_goTypes = []any{
 	(Way)(0),                 // 0: pendra.v1.Way
 	(*DescribeRequest)(nil),  // 1: pendra.v1.DescribeRequest
@@ -618,25 +713,29 @@ var file_pendra_v1_probe_proto_goTypes = []any{
 	(*Trial)(nil),            // 5: pendra.v1.Trial
 	(*TryResponse)(nil),      // 6: pendra.v1.TryResponse
 	(*TrialResult)(nil),      // 7: pendra.v1.TrialResult
-	(*MeasureRequest)(nil),   // 8: pendra.v1.MeasureRequest
-	(*MeasureResponse)(nil),  // 9: pendra.v1.MeasureResponse
+	(*ProfileRequest)(nil),   // 8: pendra.v1.ProfileRequest
+	(*ProfileResponse)(nil),  // 9: pendra.v1.ProfileResponse
+	(*MeasureRequest)(nil),   // 10: pendra.v1.MeasureRequest
+	(*MeasureResponse)(nil),  // 11: pendra.v1.MeasureResponse
 }
 var file_pendra_v1_probe_proto_depIdxs = []int32{
-	3, // 0: pendra.v1.DescribeResponse.confinement:type_name -> pendra.v1.Confinement
-	5, // 1: pendra.v1.TryRequest.trials:type_name -> pendra.v1.Trial
-	0, // 2: pendra.v1.Trial.way:type_name -> pendra.v1.Way
-	7, // 3: pendra.v1.TryResponse.results:type_name -> pendra.v1.TrialResult
-	1, // 4: pendra.v1.ProbeService.Describe:input_type -> pendra.v1.DescribeRequest
-	4, // 5: pendra.v1.ProbeService.Try:input_type -> pendra.v1.TryRequest
-	8, // 6: pendra.v1.ProbeService.Measure:input_type -> pendra.v1.MeasureRequest
-	2, // 7: pendra.v1.ProbeService.Describe:output_type -> pendra.v1.DescribeResponse
-	6, // 8: pendra.v1.ProbeService.Try:output_type -> pendra.v1.TryResponse
-	9, // 9: pendra.v1.ProbeService.Measure:output_type -> pendra.v1.MeasureResponse
-	7, // [7:10] is the sub-list for method output_type
-	4, // [4:7] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	3,  // 0: pendra.v1.DescribeResponse.confinement:type_name -> pendra.v1.Confinement
+	5,  // 1: pendra.v1.TryRequest.trials:type_name -> pendra.v1.Trial
+	0,  // 2: pendra.v1.Trial.way:type_name -> pendra.v1.Way
+	7,  // 3: pendra.v1.TryResponse.results:type_name -> pendra.v1.TrialResult
+	1,  // 4: pendra.v1.ProbeService.Describe:input_type -> pendra.v1.DescribeRequest
+	4,  // 5: pendra.v1.ProbeService.Try:input_type -> pendra.v1.TryRequest
+	8,  // 6: pendra.v1.ProbeService.Profile:input_type -> pendra.v1.ProfileRequest
+	10, // 7: pendra.v1.ProbeService.Measure:input_type -> pendra.v1.MeasureRequest
+	2,  // 8: pendra.v1.ProbeService.Describe:output_type -> pendra.v1.DescribeResponse
+	6,  // 9: pendra.v1.ProbeService.Try:output_type -> pendra.v1.TryResponse
+	9,  // 10: pendra.v1.ProbeService.Profile:output_type -> pendra.v1.ProfileResponse
+	11, // 11: pendra.v1.ProbeService.Measure:output_type -> pendra.v1.MeasureResponse
+	8,  // [8:12] is the sub-list for method output_type
+	4,  // [4:8] is the sub-list for method input_type
+	4,  // [4:4] is the sub-list for extension type_name
+	4,  // [4:4] is the sub-list for extension extendee
+	0,  // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_pendra_v1_probe_proto_init() }
@@ -650,7 +749,7 @@ func file_pendra_v1_probe_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pendra_v1_probe_proto_rawDesc), len(file_pendra_v1_probe_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

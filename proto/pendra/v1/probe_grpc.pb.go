@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ProbeService_Describe_FullMethodName = "/pendra.v1.ProbeService/Describe"
 	ProbeService_Try_FullMethodName      = "/pendra.v1.ProbeService/Try"
+	ProbeService_Profile_FullMethodName  = "/pendra.v1.ProbeService/Profile"
 	ProbeService_Measure_FullMethodName  = "/pendra.v1.ProbeService/Measure"
 )
 
@@ -28,13 +29,15 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ProbeService runs inside every service, on a socket of its own, for `pendra doctor` and for metrics.
+// ProbeService runs inside every service, on a socket of its own, for `pendra doctor`, `pendra profile` and metrics.
 // A trial answers only whether something could be reached, never what was there.
 type ProbeServiceClient interface {
 	// Says where the service is and what confines it.
 	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error)
 	// Tries to reach things, with the service's own rights and logins.
 	Try(ctx context.Context, in *TryRequest, opts ...grpc.CallOption) (*TryResponse, error)
+	// Samples where the service spends its time or memory. A profile names functions, and holds none of their data.
+	Profile(ctx context.Context, in *ProfileRequest, opts ...grpc.CallOption) (*ProfileResponse, error)
 	// Gives its metrics.
 	Measure(ctx context.Context, in *MeasureRequest, opts ...grpc.CallOption) (*MeasureResponse, error)
 }
@@ -67,6 +70,16 @@ func (c *probeServiceClient) Try(ctx context.Context, in *TryRequest, opts ...gr
 	return out, nil
 }
 
+func (c *probeServiceClient) Profile(ctx context.Context, in *ProfileRequest, opts ...grpc.CallOption) (*ProfileResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ProfileResponse)
+	err := c.cc.Invoke(ctx, ProbeService_Profile_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *probeServiceClient) Measure(ctx context.Context, in *MeasureRequest, opts ...grpc.CallOption) (*MeasureResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(MeasureResponse)
@@ -81,13 +94,15 @@ func (c *probeServiceClient) Measure(ctx context.Context, in *MeasureRequest, op
 // All implementations must embed UnimplementedProbeServiceServer
 // for forward compatibility.
 //
-// ProbeService runs inside every service, on a socket of its own, for `pendra doctor` and for metrics.
+// ProbeService runs inside every service, on a socket of its own, for `pendra doctor`, `pendra profile` and metrics.
 // A trial answers only whether something could be reached, never what was there.
 type ProbeServiceServer interface {
 	// Says where the service is and what confines it.
 	Describe(context.Context, *DescribeRequest) (*DescribeResponse, error)
 	// Tries to reach things, with the service's own rights and logins.
 	Try(context.Context, *TryRequest) (*TryResponse, error)
+	// Samples where the service spends its time or memory. A profile names functions, and holds none of their data.
+	Profile(context.Context, *ProfileRequest) (*ProfileResponse, error)
 	// Gives its metrics.
 	Measure(context.Context, *MeasureRequest) (*MeasureResponse, error)
 	mustEmbedUnimplementedProbeServiceServer()
@@ -105,6 +120,9 @@ func (UnimplementedProbeServiceServer) Describe(context.Context, *DescribeReques
 }
 func (UnimplementedProbeServiceServer) Try(context.Context, *TryRequest) (*TryResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Try not implemented")
+}
+func (UnimplementedProbeServiceServer) Profile(context.Context, *ProfileRequest) (*ProfileResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Profile not implemented")
 }
 func (UnimplementedProbeServiceServer) Measure(context.Context, *MeasureRequest) (*MeasureResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Measure not implemented")
@@ -166,6 +184,24 @@ func _ProbeService_Try_Handler(srv interface{}, ctx context.Context, dec func(in
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ProbeService_Profile_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ProfileRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ProbeServiceServer).Profile(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ProbeService_Profile_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ProbeServiceServer).Profile(ctx, req.(*ProfileRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ProbeService_Measure_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(MeasureRequest)
 	if err := dec(in); err != nil {
@@ -198,6 +234,10 @@ var ProbeService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Try",
 			Handler:    _ProbeService_Try_Handler,
+		},
+		{
+			MethodName: "Profile",
+			Handler:    _ProbeService_Profile_Handler,
 		},
 		{
 			MethodName: "Measure",

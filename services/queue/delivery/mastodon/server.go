@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/pendra/pendra/internal/platform"
+	"github.com/pendra/pendra/internal/weblink"
 	"github.com/pendra/pendra/services/queue/delivery"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 )
@@ -37,7 +38,7 @@ func serverOf(typed string) (server string, ok bool) {
 	if err != nil || name == "" || !hasScheme && port == "" && !isIP && !strings.Contains(name, ".") {
 		return "", false
 	}
-	if address.Scheme = wire.Scheme(address); address.Scheme == "https" && port == "443" {
+	if address.Scheme = weblink.Scheme(address); address.Scheme == "https" && port == "443" {
 		port = ""
 	}
 	return address.Scheme + "://" + strings.TrimSuffix(net.JoinHostPort(name, port), ":"), true
