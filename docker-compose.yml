@@ -1,7 +1,7 @@
 # docker compose up -d --wait          start; `docker compose logs queue` has the owner's link
 # docker compose run --rm pendra ...   an admin command, such as `key create --name laptop`
 # docker compose --profile tls up -d   also serve PENDRA_PANEL_URL and PENDRA_MCP_URL over HTTPS
-# docker compose up -d metrics         also serve Prometheus's metrics on 127.0.0.1:7412
+# docker compose up -d metrics         also serve Prometheus's metrics on 127.0.0.1:7414
 #
 # Settings come from the environment or from .env; an empty one means the default. Prefer .env:
 # without --no-deps, `run` recreates the gateway if it sees other settings than `up` did.
@@ -225,9 +225,9 @@ services:
     <<: *pendra
     profiles: [metrics]
     restart: unless-stopped
-    command: [metrics, --listen, "0.0.0.0:7412"]
+    command: [metrics, --listen, "0.0.0.0:7414"]
     environment: *settings
-    ports: ["127.0.0.1:7412:7412"]
+    ports: ["127.0.0.1:7414:7414"]
     networks: [metrics-in]
     dns: *no-lookups
     volumes:

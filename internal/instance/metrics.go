@@ -28,7 +28,7 @@ func (m *Monitoring) listenForMetrics() (net.Listener, error) {
 
 // Exporter is `pendra metrics`.
 type Exporter struct {
-	Listen string `default:"127.0.0.1:7412" placeholder:"HOST:PORT" help:"Where Prometheus may read /metrics, with no password (${default})."`
+	Listen string `default:"127.0.0.1:7414" placeholder:"HOST:PORT" help:"Where Prometheus may read /metrics, with no password (${default})."`
 }
 
 // Run serves every service's metrics until ctx ends.

@@ -47,6 +47,7 @@ func TestCompose(t *testing.T) {
 		{"a service that dies comes back", checkRestartPolicy},
 		{"TLS in front", user.goThroughCaddy},
 		{"Caddy is no bridge", checkCaddyIsNoBridge},
+		{"metrics, with no new way in", checkMetrics},
 		{"every container is confined", checkConfinement},
 		{"no log holds a secret", checkLogs},
 	} {

@@ -115,7 +115,7 @@ func TestTheImageHasEveryServicesMountPoints(t *testing.T) {
 }
 
 func TestEveryContainerIsConfined(t *testing.T) {
-	ports := map[string][]string{"gateway": {"127.0.0.1:7410:7410"}, "queue": {"127.0.0.1:7411:7411"}, "caddy": {"80:80", "443:443"}, "metrics": {"127.0.0.1:7412:7412"}}
+	ports := map[string][]string{"gateway": {"127.0.0.1:7410:7410"}, "queue": {"127.0.0.1:7411:7411"}, "caddy": {"80:80", "443:443"}, "metrics": {"127.0.0.1:7414:7414"}}
 	profiles := map[string][]string{"caddy": {"tls"}, "pendra": {"tools"}, "metrics": {"metrics"}}
 	for name, c := range readFile(t).Services {
 		if !regexp.MustCompile(`^([1-9]\d*:[1-9]\d*|postgres)$`).MatchString(c.User) {

@@ -49,7 +49,7 @@ func (d *desk) aRequestIsFollowedThroughEveryService(t *testing.T) {
 			})) > 0
 		})
 	}
-	wantNone(t, "the log", d.Output(), "0123456789abcdef")
+	wantNone(t, "the log", d.Instance.Output(), "0123456789abcdef")
 }
 
 func (d *desk) theLogHoldsNoSecretOrDraftAndNoErrorOfAPlatforms(t *testing.T) {
@@ -82,5 +82,5 @@ func (d *desk) theLogHoldsNoSecretOrDraftAndNoErrorOfAPlatforms(t *testing.T) {
 	if faults := d.logged(func(l logLine) bool { return l.Level == "ERROR" && l.Service == "queue" }); len(faults) > 0 {
 		t.Errorf("nothing was Pendra's fault, but it logged %v", faults)
 	}
-	wantNone(t, "the log", d.Output(), private...)
+	wantNone(t, "the log", d.Instance.Output(), private...)
 }

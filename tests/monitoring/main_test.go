@@ -55,7 +55,7 @@ func (d *desk) approved(t *testing.T, writer *instance.Agent, post args) (id str
 
 func (d *desk) sql(t *testing.T, statement string, arguments ...any) {
 	t.Helper()
-	db := d.DB(t)
+	db := d.Instance.DB(t)
 	defer db.Close()
 	if _, err := db.Exec(t.Context(), statement, arguments...); err != nil {
 		t.Fatal(err)
@@ -66,7 +66,7 @@ type logLine struct{ Level, Msg, Service, Request, Error, Outcome string }
 
 // logged gives the lines so far that keep picks.
 func (d *desk) logged(keep func(logLine) bool) (lines []logLine) {
-	for text := range strings.Lines(d.Output()) {
+	for text := range strings.Lines(d.Instance.Output()) {
 		if line := (logLine{}); json.Unmarshal([]byte(text), &line) == nil && keep(line) {
 			lines = append(lines, line)
 		}

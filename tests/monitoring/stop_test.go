@@ -55,7 +55,7 @@ func TestAStopLetsCallsAndSendsFinish(t *testing.T) {
 	d.holdNextSend(func() { first = d.approved(t, writer, args{"account": "telegram", "text": "First"}) })
 	var stopped []instance.Child
 	for _, s := range reach.Table {
-		stopped = append(stopped, d.Child(t, "serve "+string(s.Name)))
+		stopped = append(stopped, d.Instance.Child(t, "serve "+string(s.Name)))
 		if err := syscall.Kill(stopped[len(stopped)-1].PID, syscall.SIGTERM); err != nil {
 			t.Fatal(err)
 		}
@@ -67,9 +67,9 @@ func TestAStopLetsCallsAndSendsFinish(t *testing.T) {
 	}
 	d.world.Settle()
 	instance.WaitFor(t, "every service to be back", func() bool {
-		return len(d.logged(func(l logLine) bool { return l.Msg == "restarting a process" })) == len(reach.Table) && d.Ready()
+		return len(d.logged(func(l logLine) bool { return l.Msg == "restarting a process" })) == len(reach.Table) && d.Instance.Ready()
 	})
-	if ended := strings.Count(d.Output(), "it ended (exit status 0)"); ended != len(reach.Table) {
+	if ended := strings.Count(d.Instance.Output(), "it ended (exit status 0)"); ended != len(reach.Table) {
 		t.Errorf("%d services ended well", ended)
 	}
 	writer.WaitForState(t, first, "Published")
@@ -93,23 +93,23 @@ func TestAStopLetsCallsAndSendsFinish(t *testing.T) {
 		}
 	})
 	<-asked
-	if err := d.Process.Signal(syscall.SIGINT); err != nil {
+	if err := d.Instance.Process.Signal(syscall.SIGINT); err != nil {
 		t.Fatal(err)
 	}
-	instance.WaitFor(t, "the gateway to take no more calls", func() bool { return refusesConnections(d.MCP) })
+	instance.WaitFor(t, "the gateway to take no more calls", func() bool { return refusesConnections(d.Instance.MCP) })
 	close(answer)
 	calling.Wait()
-	instance.WaitFor(t, "the panel to take no more requests", func() bool { return refusesConnections(d.Panel) })
+	instance.WaitFor(t, "the panel to take no more requests", func() bool { return refusesConnections(d.Instance.Panel) })
 	d.world.Settle()
-	if err := d.Stop(); err != nil {
+	if err := d.Instance.Stop(); err != nil {
 		t.Fatal(err)
 	}
-	wantNone(t, "the log", d.Output(), "killed a process", "publishing was interrupted")
+	wantNone(t, "the log", d.Instance.Output(), "killed a process", "publishing was interrupted")
 
-	d.Instance = instance.StartIn(t, string(d.Folder), d.env...)
+	d.Instance = instance.StartIn(t, string(d.Instance.Folder), d.env...)
 	var state string
 	var audited int
-	err := d.DB(t).QueryRow(t.Context(), `SELECT state, (SELECT count(*) FROM audit_log WHERE action = 'fetch_feed' AND outcome = 'ok') FROM proposals WHERE id = $1`, second).Scan(&state, &audited)
+	err := d.Instance.DB(t).QueryRow(t.Context(), `SELECT state, (SELECT count(*) FROM audit_log WHERE action = 'fetch_feed' AND outcome = 'ok') FROM proposals WHERE id = $1`, second).Scan(&state, &audited)
 	if posts := d.world.Posts(remote.Identity); err != nil || state != "Published" || audited != 1 || len(posts) != 2 {
 		t.Errorf("after the stop, the post is %s, the call has %d audit entries, and the platform shows %v (%v)", state, audited, posts, err)
 	}

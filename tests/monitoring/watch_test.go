@@ -45,7 +45,7 @@ func get(t *testing.T, address string) (status int, body string) {
 
 func (d *desk) scrape(t *testing.T) string {
 	t.Helper()
-	_, body := get(t, d.Metrics)
+	_, body := get(t, d.Instance.Metrics)
 	return body
 }
 
@@ -57,12 +57,12 @@ func statusPage(t *testing.T, team *instance.Team) string {
 }
 
 func (d *desk) troublesShowToTheirTeamAndInTheMetrics(t *testing.T) {
-	writer, other := d.Agent(t, "writer"), d.NewTeam(t)
+	writer, other := d.Agent(t, "writer"), d.Instance.NewTeam(t)
 	d.sql(t, "UPDATE teams SET undo_seconds = 3600")
 	late, unsure := d.approved(t, writer, args{"account": "feed", "text": "Late"}), d.approved(t, writer, args{"account": "feed", "text": "Unsure"})
 	d.sql(t, "UPDATE proposals SET state = 'Unconfirmed' WHERE id = $1", unsure)
 	// The publisher stalls on its lock.
-	stall, err := d.DB(t).Begin(t.Context())
+	stall, err := d.Instance.DB(t).Begin(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +84,7 @@ func (d *desk) troublesShowToTheirTeamAndInTheMetrics(t *testing.T) {
 	others := statusPage(t, other)
 	wantAll(t, "another team's status page", others, "No post is overdue")
 	wantNone(t, "another team's status page", others, "linkedin", "approved post overdue", "may or may not")
-	for _, origin := range []string{d.Panel, strings.TrimSuffix(d.MCP, "/mcp")} {
+	for _, origin := range []string{d.Instance.Panel, strings.TrimSuffix(d.Instance.MCP, "/mcp")} {
 		if status, _ := get(t, origin+"/metrics"); status != http.StatusNotFound {
 			t.Errorf("%s/metrics gave %d", origin, status)
 		}
@@ -135,7 +135,7 @@ func (d *desk) everyRuleNamesAnExportedMetric(t *testing.T) {
 }
 
 func (d *desk) theExporterRunsApart(t *testing.T) {
-	exporter := instance.Command(t, nil, "metrics", "--listen", "127.0.0.1:0", "--data", string(d.Folder))
+	exporter := instance.Command(t, nil, "metrics", "--listen", "127.0.0.1:0", "--data", string(d.Instance.Folder))
 	logs, err := exporter.StderrPipe()
 	if err != nil || exporter.Start() != nil {
 		t.Fatal("the exporter did not start", err)
@@ -157,7 +157,7 @@ func (d *desk) aPartThatIsDownShows(t *testing.T) {
 	// The gateway reports at its start, and then only once a minute.
 	d.sql(t, "ALTER ROLE pendra_writer NOLOGIN; SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'pendra_writer'")
 	wantAll(t, "the metrics", d.scrape(t), `pendra_service_up{service="writer"} 0`, `pendra_service_up{service="scout"} 1`)
-	if err := syscall.Kill(d.Child(t, "serve gateway").PID, syscall.SIGTERM); err != nil {
+	if err := syscall.Kill(d.Instance.Child(t, "serve gateway").PID, syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
 	writerIsDown := regexp.MustCompile(`writer Takes [^.]*\. Checked at \S+ Whoever runs [^.]*\. Not answering`)

@@ -55,7 +55,7 @@ func TestTheOperatorDeletesATeam(t *testing.T) {
 		"Name the team": {" ", "--yes"},
 		"no team":       {"nobody", "--yes"},
 	} {
-		if printed, err := d.TryRun(t, append([]string{"team", "delete"}, command...)...); err == nil || !strings.Contains(printed, says) {
+		if printed, err := d.Instance.TryRun(t, append([]string{"team", "delete"}, command...)...); err == nil || !strings.Contains(printed, says) {
 			t.Errorf("team delete %q gave %v: %s", command, err, printed)
 		}
 	}

@@ -127,7 +127,7 @@ type row struct{ table, text string }
 func (b *bench) dump(all catalogue) (rows []row) {
 	var selects []string
 	for table := range all {
-		selects = append(selects, fmt.Sprintf("SELECT '%[1]s ' || to_jsonb(x) FROM %[1]s x", table))
+		selects = append(selects, fmt.Sprintf("SELECT '%[1]s ' || to_jsonb(x)::text FROM %[1]s x", table))
 	}
 	for _, line := range b.texts(strings.Join(selects, " UNION ALL ") + " ORDER BY 1") {
 		table, text, _ := strings.Cut(line, " ")

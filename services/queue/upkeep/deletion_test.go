@@ -22,7 +22,7 @@ func (b *bench) checkDeletion(remove func(), gone []uuid.UUID, stay ...string) {
 		case slices.Contains(after, r):
 		case !r.isOf(target):
 			b.t.Errorf("%s lost or changed another's row: %s", r.table, r.text)
-		case r.names(target.id(r.table)):
+		case !slices.ContainsFunc(after, func(left row) bool { return left.table == r.table && left.names(target.id(r.table)) }):
 			gone = append(gone, target.id(r.table))
 		}
 	}

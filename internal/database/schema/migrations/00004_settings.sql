@@ -90,10 +90,10 @@ BEGIN
     DELETE FROM webhook_events WHERE team_id = team AND position(convert_to(account::text, 'UTF8') IN body) > 0;
     UPDATE tickets SET account_ids = array_remove(account_ids, account) WHERE team_id = team AND account = ANY (account_ids);
 
-    -- A key for this account alone keeps its list, which now matches nothing, and ends.
-    UPDATE credentials SET revoked_at = coalesce(revoked_at, now()) WHERE team_id = team AND account_ids <@ ARRAY[account];
-    UPDATE credentials SET account_ids = array_remove(account_ids, account)
-    WHERE team_id = team AND account = ANY (account_ids) AND NOT account_ids <@ ARRAY[account];
+    -- A key for this account alone ends.
+    UPDATE credentials
+    SET account_ids = array_remove(account_ids, account), revoked_at = coalesce(revoked_at, CASE WHEN account_ids <@ ARRAY[account] THEN now() END)
+    WHERE team_id = team AND account = ANY (account_ids);
 
     -- The lock comes first, so that the next statement sees any revision that was about to take one.
     IF pictures <> '{}' THEN
