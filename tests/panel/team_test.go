@@ -41,7 +41,7 @@ func TestAnOwnerDeletesTheTeam(t *testing.T) {
 		t.Fatalf("before the deletion, the team is in: %s", holders)
 	}
 
-	asked.press(button, url.Values{"name": {" " + strings.ToUpper(f.Name)}, "present": {instance.Password}}).says("The team was deleted.")
+	asked.press(button, url.Values{"name": {" " + strings.ToUpper(f.Name)}, "present": {instance.Password}}).accepted().says("The team was deleted.")
 	same(t, "the tables that name the team", f.tablesNaming(id), "")
 	same(t, "the answer to its key", f.mcpStatus(key), http.StatusUnauthorized)
 	same(t, "its public page", f.owner.Get(t, "/feed/"+f.ids["accounts"]).Status, http.StatusNotFound)
