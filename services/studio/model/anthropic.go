@@ -17,7 +17,7 @@ type anthropicFormat struct{}
 
 func (anthropicFormat) options(x *exchange) []option.RequestOption {
 	options := []option.RequestOption{
-		option.WithBaseURL(x.URL + "/"), option.WithHTTPClient(x), option.WithMaxRetries(0),
+		option.WithBaseURL(x.URL + "/"), option.WithHTTPClient(x), option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
 		// The caller's context is the real limit. Given none here, the SDK refuses a large max_tokens unless it streams.
 		option.WithRequestTimeout(time.Hour),
 	}
