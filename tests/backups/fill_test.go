@@ -15,7 +15,7 @@ import (
 	"github.com/pendra/pendra/tests/mailroom"
 )
 
-// lasting are the platforms whose credentials never change, and so still work for a sample that is years old.
+// lasting are the platforms whose credentials are never renewed, so that a sample can be years old.
 var lasting = []string{"discord", "mastodon", "telegram"}
 
 // awkward has what COPY must escape, and its end of data.

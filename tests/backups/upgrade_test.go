@@ -90,7 +90,7 @@ func TestEachReleasedFormatOpens(t *testing.T) {
 		d.acceptOld(s.Remotes)
 		d.start(data)
 		d.findEverything(s.IDs)
-		d.checkPublishes("After the upgrade", lasting...)
+		d.checkPublishes("After the upgrade", remade...)
 		d.publish(s.IDs["pending"])
 		sent := d.world.Posts(d.remotes["mastodon"].Identity)[1]
 		same(t, "the post with the stored image", []any{sent.Text, len(sent.Images)}, []any{"Waits, with a picture", 1})
@@ -122,15 +122,16 @@ func bringForward(t *testing.T, db *pgx.Conn, by time.Duration) {
 	must(t, err)
 }
 
+// remade are the platforms whose fakes give an account the same identity each time.
+var remade = []string{"mastodon", "telegram"}
+
 // acceptOld makes the fakes' accounts again, and has them take the sample's credentials in place of their new ones.
 func (d *desk) acceptOld(remotes map[string]fakes.Account) {
 	var pairs []string
-	for _, platform := range lasting {
+	for _, platform := range remade {
 		old, fresh := remotes[platform], d.newRemote(platform)
 		same(d.t, "the fake's account on "+platform, fresh.Identity, old.Identity)
-		for name, answer := range old.Answers {
-			pairs = append(pairs, filepath.Base(answer), filepath.Base(fresh.Answers[name]))
-		}
+		pairs = append(pairs, old.Answers["token"], fresh.Answers["token"])
 	}
 	renew := strings.NewReplacer(pairs...)
 	d.world.SetFaults(func(call fakes.Call) (none fakes.Fault) {

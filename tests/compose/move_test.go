@@ -54,7 +54,7 @@ func moveFromUp(t *testing.T) {
 	if _, err := maintain(moved, "--no-deps", "maintenance", "restore", "-"); err == nil || !strings.Contains(err.Error(), "is running") {
 		t.Errorf("a restore over a running instance gave %v", err)
 	}
-	compose(t, "--profile", "tls", "--profile", "tools", "down", "--volumes", "--remove-orphans")
+	compose(t, "--profile", "tls", "--profile", "tools", "--profile", "metrics", "down", "--volumes", "--remove-orphans")
 	t.Setenv("PENDRA_PLATFORM_RELAY", relayTo(t, world))
 	_, err = maintain(moved, "maintenance", "restore", "-")
 	must(t, err)
