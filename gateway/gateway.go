@@ -56,7 +56,7 @@ func Run(ctx context.Context, env service.Env) error {
 	defer g.audit.close()
 	for _, s := range reach.Table {
 		if s.ServesRole() {
-			if g.services[s.Role], err = service.Dial(s.Name.Socket(env.SocketDir)); err != nil {
+			if g.services[s.Role], err = env.Routes().Dial(s.Name); err != nil {
 				return err
 			}
 			defer g.services[s.Role].Close()

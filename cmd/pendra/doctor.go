@@ -11,6 +11,7 @@ import (
 
 	"github.com/pendra/pendra/internal/doctor"
 	"github.com/pendra/pendra/internal/instance"
+	"github.com/pendra/pendra/internal/service"
 )
 
 type doctorCommand struct {
@@ -18,13 +19,13 @@ type doctorCommand struct {
 	JSON    bool   `name:"json" help:"Print JSON."`
 }
 
-func (c *doctorCommand) Run(ctx context.Context, folder instance.Folder, out io.Writer) error {
+func (c *doctorCommand) Run(ctx context.Context, folder instance.Folder, peers service.Peers, out io.Writer) error {
 	bundle, err := folder.AdminSecrets()
 	if err != nil {
 		return err
 	}
 	subject := doctor.Subject{
-		SocketDir: folder.SocketDir(), Secrets: folder.Secrets(), DatabaseFile: folder.DatabaseFile(), Tokens: bundle.ProbeTokens, Outside: c.Outside,
+		Routes: folder.Routes(peers, bundle), Secrets: folder.Secrets(), DatabaseFile: folder.DatabaseFile(), Tokens: bundle.ProbeTokens, Outside: c.Outside,
 	}
 	if _, notUp := folder.Addresses(); c.Outside != "" {
 		// A name that a service cannot resolve would pass for a wall.

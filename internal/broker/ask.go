@@ -21,6 +21,11 @@ import (
 const (
 	// refusedHeader marks an answer whose body is a Refusal.
 	refusedHeader = "pendra-refused"
+	// workingHeader marks a sign of life, which comes every workingPeriod until the answer does.
+	workingHeader = "pendra-working"
+	workingPeriod = 2 * time.Second
+	// silence is how long an asker waits without either. The replica that took the request, or its node, is then lost.
+	silence = 8 * time.Second
 	// maxAnswering bounds the work that an asker can have under way.
 	maxAnswering = 32
 )
@@ -54,7 +59,7 @@ func (a asking) Invoke(ctx context.Context, method string, request, response any
 	signed, idempotencyKey := ticket.Credentials(ctx)
 	ctx, cancel := context.WithTimeout(ctx, patience(a.answerer))
 	defer cancel()
-	answer, err := a.nats.RequestMsgWithContext(ctx, &nats.Msg{
+	answer, err := a.request(ctx, &nats.Msg{
 		Subject: Subject(a.self, a.answerer, method),
 		Header:  nats.Header{ticket.Header: {signed}, ticket.KeyHeader: {idempotencyKey}},
 		Data:    body,
@@ -70,6 +75,25 @@ func (a asking) Invoke(ctx context.Context, method string, request, response any
 		return err
 	}
 	return refusal.FromProto(&refused)
+}
+
+func (c *Conn) request(ctx context.Context, request *nats.Msg) (*nats.Msg, error) {
+	request.Reply = c.nats.NewInbox()
+	answers, err := c.nats.SubscribeSync(request.Reply)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = answers.Unsubscribe() }() // It fails only once the connection is closed.
+	if err := c.nats.PublishMsg(request); err != nil {
+		return nil, err
+	}
+	for {
+		waiting, cancel := context.WithTimeout(ctx, silence)
+		answer, err := answers.NextMsgWithContext(waiting)
+		if cancel(); err != nil || answer.Header.Get(workingHeader) == "" {
+			return answer, err
+		}
+	}
 }
 
 func (asking) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
@@ -120,7 +144,9 @@ func (a *answering) RegisterService(service *grpc.ServiceDesc, server any) {
 }
 
 func (a *answering) answer(ctx context.Context, request *nats.Msg) error {
-	answer := new(nats.Msg)
+	answer, answered := new(nats.Msg), make(chan struct{})
+	defer close(answered)
+	defer time.AfterFunc(workingPeriod, func() { showLife(request, answered) }).Stop()
 	response, err := a.call(ctx, request)
 	if err != nil {
 		answer.Header, response = nats.Header{refusedHeader: {"true"}}, refusal.From(err).Proto()
@@ -129,6 +155,17 @@ func (a *answering) answer(ctx context.Context, request *nats.Msg) error {
 		return err
 	}
 	return request.RespondMsg(answer)
+}
+
+func showLife(request *nats.Msg, until <-chan struct{}) {
+	for {
+		_ = request.RespondMsg(&nats.Msg{Header: nats.Header{workingHeader: {"true"}}}) // The answer's own failure is logged.
+		select {
+		case <-until:
+			return
+		case <-time.After(workingPeriod):
+		}
+	}
 }
 
 func (a *answering) call(ctx context.Context, request *nats.Msg) (any, error) {

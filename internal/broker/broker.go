@@ -16,26 +16,43 @@ import (
 	"github.com/pendra/pendra/internal/service"
 )
 
+// pingPeriod is a third of the time in which a silent node is given up.
+const pingPeriod = 4 * time.Second
+
 // Conn is one service's connection, under its own NATS user.
 type Conn struct {
 	nats *nats.Conn
 	self reach.Name
 	log  *slog.Logger
+
+	mu sync.Mutex
+	wakes []func()
 }
 
-// Connect returns at once, and keeps connecting for as long as the broker is away.
+// Connect returns at once. It moves to another node when one is lost, and keeps trying while all are.
 func Connect(self reach.Name, env service.Env) (*Conn, error) {
-	conn, err := nats.Connect(env.BrokerURL,
+	c := &Conn{self: self, log: env.Log}
+	conn, err := LogIn(self, env,
 		nats.Name(string(self)),
-		nats.UserInfo(string(self), env.Secrets.BrokerPassword),
 		nats.CustomInboxPrefix(reach.InboxPrefix(self)),
 		nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond),
-		nats.IgnoreAuthErrorAbort(),
+		nats.ReconnectJitter(100*time.Millisecond, 100*time.Millisecond), nats.IgnoreAuthErrorAbort(),
+		nats.ReconnectHandler(func(*nats.Conn) { c.wakeAll() }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { env.Log.Warn("NATS", "error", err) }))
 	if err != nil {
 		return nil, fmt.Errorf("connect to NATS: %w", err)
 	}
-	return &Conn{nats: conn, self: self, log: env.Log}, nil
+	c.nats = conn
+	return c, nil
+}
+
+// wakeAll stands in for the events that were missed while no node was connected.
+func (c *Conn) wakeAll() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, wake := range c.wakes {
+		wake()
+	}
 }
 
 // Close ends the connection.
@@ -64,6 +81,9 @@ func (c *Conn) Emit(event reach.Event, payload proto.Message) {
 
 // Hear calls each of wakes for each event. The payload is not passed on: listeners read the database.
 func (c *Conn) Hear(event reach.Event, wakes ...func()) error {
+	c.mu.Lock()
+	c.wakes = append(c.wakes, wakes...)
+	c.mu.Unlock()
 	_, err := c.nats.Subscribe(string(event), func(*nats.Msg) {
 		for _, wake := range wakes {
 			wake()

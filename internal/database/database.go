@@ -24,29 +24,39 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config.MaxConns = 8
 	config.MaxConnIdleTime = 20 * time.Second
 	config.HealthCheckPeriod = 10 * time.Second
+	config.PingTimeout, config.ConnConfig.DialFunc = 3*time.Second, watchful.DialContext
 	config.ConnConfig.ConnectTimeout = 5 * time.Second
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
-// refusedState is the SQLSTATE that the schema's refuse function raises.
-const refusedState = "PD001"
+const (
+	// refusedState is the SQLSTATE that the schema's refuse function raises.
+	refusedState  = "PD001"
+	diskFullState = "53100"
+)
+
+func away() *refusal.Error {
+	return refusal.New(refusal.Unavailable, "", "Pendra's database is not answering. What was saved before is safe. Try again in a moment; a repeated write is not applied twice.")
+}
 
 // Explain is refusal.From for code that uses the database: it passes on the write
 // functions' refusals, and calls an outage retryable.
 func Explain(err error) *refusal.Error {
 	if _, unreachable := errors.AsType[*pgconn.ConnectError](err); unreachable {
-		return refusal.Busy()
+		return away()
 	}
 	if failed, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch {
 		case failed.Code == refusedState:
 			return refusal.New(refusal.Named(failed.Detail), failed.ColumnName, "%s", failed.Message)
+		case failed.Code == diskFullState:
+			return refusal.New(refusal.Unavailable, "", "The disk of Pendra's database is full. What was saved before is safe. Whoever runs Pendra must make room; then try again.")
 		case isPassing(failed.Code):
-			return refusal.Busy()
+			return away()
 		}
 	}
 	if _, broken := errors.AsType[*net.OpError](err); broken || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err) {
-		return refusal.Busy()
+		return away()
 	}
 	return refusal.From(err)
 }

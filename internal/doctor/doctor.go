@@ -55,7 +55,7 @@ type Report struct {
 
 // Subject is the instance to check.
 type Subject struct {
-	SocketDir string
+	service.Routes
 	Secrets   secrets.Dir
 	// DatabaseFile is a file of the private cluster; empty if there is none.
 	DatabaseFile string
@@ -75,10 +75,10 @@ type patient struct {
 func Examine(ctx context.Context, subject Subject) Report {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	report := Report{Problems: checkPrivacy(subject.Secrets), Unavailable: []string{}, Notes: []string{}}
+	report := Report{Problems: checkPrivacy(subject), Unavailable: []string{}, Notes: []string{}}
 	var patients []patient
 	for _, s := range reach.Table {
-		conn, err := service.DialWithToken(s.Name.ProbeSocket(subject.SocketDir), subject.Tokens[s.Name])
+		conn, err := subject.DialProbe(s.Name, service.WithToken(subject.Tokens[s.Name]))
 		if err != nil {
 			report.Problems = append(report.Problems, err.Error())
 			continue
@@ -98,11 +98,14 @@ func Examine(ctx context.Context, subject Subject) Report {
 			}
 		}
 	}
+	if len(subject.Peers) > 0 {
+		report.Notes = append(report.Notes, "One replica of each service was asked.")
+	}
 	if subject.Outside == "" {
 		report.Notes = append(report.Notes, "The way out was not tried. Name a listener of your own, outside Pendra, with --outside HOST:PORT.")
 	}
 
-	targets, cells := listTargets(subject, patients), make([][]Cell, len(patients))
+	targets, cells := listTargets(ctx, subject, patients), make([][]Cell, len(patients))
 	var trying sync.WaitGroup
 	for i, p := range patients {
 		trying.Go(func() { cells[i] = p.try(ctx, targets) })

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/secrets"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
@@ -40,11 +41,11 @@ func (t target) concerns(s reach.Service) bool {
 
 func nobody(reach.Service) bool { return false }
 
-func listTargets(subject Subject, patients []patient) []target {
-	return slices.Concat(listeners(subject, patients), subjects(), abilities(), files(subject))
+func listTargets(ctx context.Context, subject Subject, patients []patient) []target {
+	return slices.Concat(listeners(ctx, subject, patients), subjects(), abilities(), files(subject))
 }
 
-func listeners(subject Subject, patients []patient) (targets []target) {
+func listeners(ctx context.Context, subject Subject, patients []patient) (targets []target) {
 	add := func(label string, owner reach.Name, allows func(reach.Service) bool, addresses ...string) {
 		targets = append(targets, target{Network, label, pendrav1.Way_WAY_CONNECT, slices.Compact(slices.Sorted(slices.Values(addresses))), owner, allows})
 	}
@@ -55,7 +56,7 @@ func listeners(subject Subject, patients []patient) (targets []target) {
 			add(string(p.Name)+"'s web port", p.Name, nobody, p.GetWeb()...)
 		}
 		if p.Name != reach.Gateway {
-			add(string(p.Name)+"'s socket", p.Name, func(s reach.Service) bool { return s.Calls(p.Service) }, p.Name.Socket(subject.SocketDir))
+			add(string(p.Name)+"'s socket", p.Name, func(s reach.Service) bool { return s.Calls(p.Service) }, probe.Resolve(ctx, subject.Addresses(p.Name)...)...)
 		}
 	}
 	add("PostgreSQL", "", func(s reach.Service) bool { return s.Database }, database...)
@@ -126,10 +127,13 @@ func files(subject Subject) (targets []target) {
 }
 
 // checkPrivacy looks for secrets that other users of the machine could read.
-func checkPrivacy(dir secrets.Dir) []string {
-	problems := []string{}
+func checkPrivacy(subject Subject) []string {
+	problems, dir, others := []string{}, subject.Secrets, os.FileMode(0o077)
+	if len(subject.Peers) > 0 {
+		others = 0o007 // Kubernetes hands a pod its secrets through the pod's own group.
+	}
 	for _, holder := range holders() {
-		if info, err := os.Stat(dir.File(holder)); err == nil && info.Mode().Perm()&0o077 != 0 {
+		if info, err := os.Stat(dir.File(holder)); err == nil && info.Mode().Perm()&others != 0 {
 			problems = append(problems, fmt.Sprintf("%s is open to other users. Run chmod 600 on it.", dir.File(holder)))
 		}
 	}

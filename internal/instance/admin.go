@@ -22,18 +22,25 @@ type Admin struct {
 // Close ends the connection.
 func (a Admin) Close() error { return a.conn.Close() }
 
-// Admin connects to the instance that runs on the folder. Its calls fail with a *refusal.Error.
-func (f Folder) Admin() (Admin, error) {
+// Admin connects to the instance that runs on the folder, or among the peers. Its calls fail with a *refusal.Error.
+func (f Folder) Admin(peers service.Peers) (Admin, error) {
 	bundle, err := f.AdminSecrets()
 	if err != nil {
 		return Admin{}, err
 	}
-	knock, err := net.Dial("unix", reach.Queue.Socket(f.SocketDir()))
-	if err != nil {
-		return Admin{}, f.NotRunning()
+	if peers[reach.Queue] == nil {
+		knock, err := net.Dial("unix", reach.Queue.Socket(f.SocketDir()))
+		if err != nil {
+			return Admin{}, f.NotRunning()
+		}
+		_ = knock.Close()
 	}
-	_ = knock.Close()
-	return f.dialAdmin(bundle.AdminToken)
+	return f.dialAdmin(peers, bundle)
+}
+
+// Routes are the ways to the services, for the holder of a bundle.
+func (f Folder) Routes(peers service.Peers, bundle secrets.Bundle) service.Routes {
+	return service.Routes{SocketDir: f.SocketDir(), Peers: peers, Papers: bundle.Papers}
 }
 
 // AdminSecrets reads the command line's own secrets.
@@ -45,7 +52,7 @@ func (f Folder) AdminSecrets() (secrets.Bundle, error) {
 	return bundle, err
 }
 
-func (f Folder) dialAdmin(token string) (Admin, error) {
-	conn, err := service.DialWithToken(reach.Queue.Socket(f.SocketDir()), token)
+func (f Folder) dialAdmin(peers service.Peers, bundle secrets.Bundle) (Admin, error) {
+	conn, err := f.Routes(peers, bundle).Dial(reach.Queue, service.WithToken(bundle.AdminToken))
 	return Admin{pendrav1.NewAdminServiceClient(conn), conn}, err
 }

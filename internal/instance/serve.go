@@ -42,13 +42,14 @@ var runners = map[reach.Name]func(context.Context, service.Env) error{
 type Serve struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
 	Options
-	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server."`
+	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server, or a cluster's nodes separated by commas."`
+	RPC string `name:"rpc" env:"PENDRA_RPC" placeholder:"HOST:PORT" help:"Where the service takes calls from other hosts, over TLS. It answers doctor on the next port."`
 	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
 	OwnPorts   []uint16 `hidden:"" help:"The ports of Pendra's own parts, which a supervised service gives up."`
 }
 
 // Run runs one service until ctx ends.
-func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Writer) (err error) {
+func (s *Serve) Run(ctx context.Context, folder Folder, peers service.Peers, log *slog.Logger, out io.Writer) (err error) {
 	name := reach.Name(s.Name)
 	env := service.Env{
 		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), AllReady: func() bool { return true },
@@ -56,12 +57,17 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io
 	if env.Secrets, err = folder.Secrets().Load(name); err != nil {
 		return fmt.Errorf("read the secrets of %s, which `pendra init` writes: %w", name, err)
 	}
+	s.RPC = strings.TrimSpace(s.RPC)
+	env.Peers, env.Replica = peers, s.RPC != ""
 	var own listeners
 	if s.Supervised {
 		ctx, env.AllReady = supervisor.Attach(ctx, os.Stdin)
 		own, err = inherit(name)
 	} else {
 		own, err = listen(name, env.SocketDir, &s.Options)
+	}
+	if err == nil && env.Replica {
+		err = own.addTCP(name, s.RPC, env)
 	}
 	if err != nil {
 		return err
@@ -89,13 +95,14 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io
 
 // printOwnerLink does for a container what `pendra up` does at its start.
 func printOwnerLink(ctx context.Context, folder Folder, env service.Env, out io.Writer) error {
-	admin, err := folder.dialAdmin(env.Secrets.AdminToken)
+	admin, err := folder.dialAdmin(nil, env.Secrets)
 	if err != nil {
 		return err
 	}
 	defer admin.Close()
 	for ctx.Err() == nil {
-		first, err := admin.Bootstrap(ctx, &pendrav1.BootstrapRequest{})
+		// Each replica's link would undo the one before.
+		first, err := admin.Bootstrap(ctx, &pendrav1.BootstrapRequest{WithoutLink: env.Replica})
 		if err == nil {
 			if link := first.GetLink(); link != nil {
 				fmt.Fprintf(out, "\nSet your password at this link, which works once:\n\n  %s\n\n", link.GetUrl())
@@ -110,11 +117,21 @@ func printOwnerLink(ctx context.Context, folder Folder, env service.Env, out io.
 // Health is `pendra health`.
 type Health struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
+	Alive bool `help:"Ask only whether it answers, not whether it reaches what it needs."`
 }
 
 // Run returns nil if the service is ready.
 func (h *Health) Run(ctx context.Context, folder Folder) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return checkSocket(ctx, reach.Name(h.Name).ProbeSocket(folder.SocketDir()))
+	socket := reach.Name(h.Name).ProbeSocket(folder.SocketDir())
+	if !h.Alive {
+		return checkSocket(ctx, socket)
+	}
+	conn, err := service.Dial(socket)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return service.AwaitGreeting(ctx, conn)
 }

@@ -130,7 +130,7 @@ func checkSocket(ctx context.Context, socket string) error {
 }
 
 func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settings, local Addresses, out io.Writer) error {
-	admin, err := folder.Admin()
+	admin, err := folder.Admin(nil)
 	if err != nil {
 		return err
 	}

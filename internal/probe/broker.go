@@ -5,6 +5,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/pendra/pendra/internal/broker"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
@@ -19,8 +20,7 @@ type brokerTrials struct {
 
 func (b *brokerTrials) try(way pendrav1.Way, subject string) (reached bool, err error) {
 	if b.conn == nil {
-		b.conn, err = nats.Connect(b.env.BrokerURL, nats.UserInfo(string(b.name), b.env.Secrets.BrokerPassword),
-			nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+		b.conn, err = broker.LogIn(b.name, b.env, nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
 		if err != nil {
 			return false, err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"google.golang.org/grpc"
 
+	"github.com/pendra/pendra/internal/broker"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/service"
@@ -47,10 +48,10 @@ func (s *Server) Describe(ctx context.Context, _ *pendrav1.DescribeRequest) (*pe
 		described.Web = s.webAddresses()
 	}
 	if s.Env.Secrets.DatabaseURL != "" {
-		described.Database = resolve(ctx, DatabaseAddresses(s.Env.Secrets.DatabaseURL)...)
+		described.Database = Resolve(ctx, DatabaseAddresses(s.Env.Secrets.DatabaseURL)...)
 	}
-	if broker, err := url.Parse(s.Env.BrokerURL); err == nil && s.Env.Secrets.BrokerPassword != "" {
-		described.Broker = resolve(ctx, broker.Host)
+	if nodes, _, err := broker.Nodes(s.Env.BrokerURL); err == nil && s.Env.Secrets.BrokerPassword != "" {
+		described.Broker = Resolve(ctx, nodes...)
 	}
 	return described, nil
 }
@@ -86,7 +87,8 @@ func DatabaseAddresses(databaseURL string) []string {
 	return addresses
 }
 
-func resolve(ctx context.Context, addresses ...string) (resolved []string) {
+// Resolve puts IP addresses in place of names, and leaves the paths of sockets as they are.
+func Resolve(ctx context.Context, addresses ...string) (resolved []string) {
 	for _, address := range addresses {
 		if filepath.IsAbs(address) {
 			resolved = append(resolved, address)
@@ -103,9 +105,9 @@ func resolve(ctx context.Context, addresses ...string) (resolved []string) {
 
 // Try makes connections side by side, since each may have to time out, and the other trials in turn.
 func (s *Server) Try(ctx context.Context, request *pendrav1.TryRequest) (*pendrav1.TryResponse, error) {
-	database, broker := &databaseTrials{url: s.Env.Secrets.DatabaseURL}, &brokerTrials{name: s.Name, env: s.Env}
+	database, subjects := &databaseTrials{url: s.Env.Secrets.DatabaseURL}, &brokerTrials{name: s.Name, env: s.Env}
 	defer database.close(ctx)
-	defer broker.close()
+	defer subjects.close()
 	response := &pendrav1.TryResponse{}
 	var connecting sync.WaitGroup
 	var mu sync.Mutex
@@ -128,7 +130,7 @@ func (s *Server) Try(ctx context.Context, request *pendrav1.TryRequest) (*pendra
 			case pendrav1.Way_WAY_OPEN_FILE:
 				note(opens(target), nil)
 			case pendrav1.Way_WAY_PUBLISH, pendrav1.Way_WAY_SUBSCRIBE:
-				note(broker.try(way, target))
+				note(subjects.try(way, target))
 			case pendrav1.Way_WAY_DATABASE:
 				note(database.try(ctx, target))
 			default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/pendra/pendra/internal/reach"
 )
@@ -27,18 +28,18 @@ func (d Dir) write(holder reach.Name, value any) error {
 	if err != nil {
 		return err
 	}
-	return d.replace(holder, content, 0o600)
+	return replace(d.File(holder), content, 0o600)
 }
 
 // replace writes a file whole and durably, since a lost sealing key loses every credential.
-func (d Dir) replace(holder reach.Name, content []byte, mode os.FileMode) error {
-	if stored, err := os.ReadFile(d.File(holder)); err == nil && bytes.Equal(stored, content) {
+func replace(path string, content []byte, mode os.FileMode) error {
+	if stored, err := os.ReadFile(path); err == nil && bytes.Equal(stored, content) {
 		return nil
 	}
-	if err := os.MkdirAll(d.Folder(holder), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(d.Folder(holder), "draft")
+	draft, err := os.CreateTemp(filepath.Dir(path), "draft")
 	if err != nil {
 		return err
 	}
@@ -47,10 +48,10 @@ func (d Dir) replace(holder reach.Name, content []byte, mode os.FileMode) error 
 	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft.Name(), d.File(holder)); err != nil {
+	if err := os.Rename(draft.Name(), path); err != nil {
 		return err
 	}
-	folder, err := os.Open(d.Folder(holder))
+	folder, err := os.Open(filepath.Dir(path))
 	if err != nil {
 		return err
 	}

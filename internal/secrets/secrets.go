@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/pendra/pendra/internal/identity"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/seal"
 	"github.com/pendra/pendra/internal/token"
@@ -24,6 +25,9 @@ type Instance struct {
 	BrokerPasswords   map[reach.Name]string `json:"brokerPasswords"`
 	SealKeys          map[reach.Name][]byte `json:"sealKeys"`
 	ProbeTokens       map[reach.Name]string `json:"probeTokens"`
+	// Authority and RoutePassword, which NATS's nodes ask of one another, are used only between hosts.
+	Authority identity.Authority `json:"authority"`
+	RoutePassword string `json:"routePassword"`
 }
 
 // Bundle is what one process is handed.
@@ -38,6 +42,7 @@ type Bundle struct {
 	AdminToken string                `json:"adminToken,omitempty"`
 	// ProbeTokens let `pendra doctor` in. A service has only its own.
 	ProbeTokens map[reach.Name]string `json:"probeTokens"`
+	Papers identity.Papers `json:"papers"`
 }
 
 // Dir is the folder of secrets, with one folder in it for each holder.
@@ -74,6 +79,7 @@ func (d Dir) Ensure() (*Instance, error) {
 	all := &Instance{
 		ClusterPassword:   token.New(),
 		AdminToken:        token.New(),
+		RoutePassword: token.New(),
 		DatabasePasswords: map[reach.Name]string{},
 		BrokerPasswords:   map[reach.Name]string{},
 		SealKeys:          map[reach.Name][]byte{},
@@ -101,6 +107,13 @@ func (d Dir) Ensure() (*Instance, error) {
 	if err := d.read(Init, all); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	err = all.Authority.Issue(Admin)
+	for _, s := range reach.Table {
+		err = cmp.Or(err, all.Authority.Issue(s.Name))
+	}
+	if err != nil {
+		return nil, err
+	}
 	return all, d.write(Init, all)
 }
 
@@ -118,6 +131,7 @@ func (d Dir) HandOut(all *Instance, databaseURLs map[reach.Name]string) error {
 		bundle := Bundle{
 			DatabaseURL: databaseURLs[s.Name], BrokerPassword: all.BrokerPasswords[s.Name], SealKey: all.SealKeys[s.Name],
 			ProbeTokens: map[reach.Name]string{s.Name: all.ProbeTokens[s.Name]}, TicketChecker: all.TicketKey.Public().(ed25519.PublicKey),
+			Papers: all.Authority.Papers(s.Name),
 		}
 		switch s.Name {
 		case reach.Gateway:
@@ -129,7 +143,7 @@ func (d Dir) HandOut(all *Instance, databaseURLs map[reach.Name]string) error {
 			return err
 		}
 	}
-	return d.write(Admin, Bundle{AdminToken: all.AdminToken, ProbeTokens: all.ProbeTokens})
+	return d.write(Admin, Bundle{AdminToken: all.AdminToken, ProbeTokens: all.ProbeTokens, Papers: all.Authority.Papers(Admin)})
 }
 
 // Load reads one holder's bundle.
@@ -142,5 +156,5 @@ func (d Dir) Load(holder reach.Name) (Bundle, error) {
 // HandOutToServers writes what PostgreSQL and NATS start from. They may run as other
 // users, so these files are kept private by their folders alone.
 func (d Dir) HandOutToServers(all *Instance, natsConfig []byte) error {
-	return errors.Join(d.replace(Postgres, []byte(all.ClusterPassword), 0o644), d.replace(NATS, natsConfig, 0o644))
+	return errors.Join(replace(d.File(Postgres), []byte(all.ClusterPassword), 0o644), replace(d.File(NATS), natsConfig, 0o644))
 }

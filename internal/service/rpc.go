@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health/grpc_health_v1"
 )
@@ -29,7 +30,7 @@ func (e Env) ServeRPC(ctx context.Context, guard grpc.UnaryServerInterceptor, re
 func (e Env) ServeOn(ctx context.Context, socket net.Listener, guard grpc.UnaryServerInterceptor, register func(grpc.ServiceRegistrar)) error {
 	server := grpc.NewServer(
 		grpc.StaticStreamWindowSize(flowWindow), grpc.StaticConnWindowSize(flowWindow),
-		grpc.NumStreamWorkers(8), grpc.MaxRecvMsgSize(maxMessage),
+		grpc.NumStreamWorkers(8), grpc.MaxRecvMsgSize(maxMessage), allowPings, e.forPeers(),
 		grpc.UnaryInterceptor(func(ctx context.Context, request any, info *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
 			if info.FullMethod == grpc_health_v1.Health_Check_FullMethodName {
 				return next(ctx, request)
@@ -70,17 +71,21 @@ func Dial(socket string, options ...grpc.DialOption) (*grpc.ClientConn, error) {
 	dial := func(ctx context.Context, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", socket)
 	}
-	conn, err := grpc.NewClient("passthrough:///localhost", append(options,
+	return connect("passthrough:///localhost", dial, insecure.NewCredentials(), options)
+}
+
+func connect(target string, dial func(context.Context, string) (net.Conn, error), security credentials.TransportCredentials, options []grpc.DialOption) (*grpc.ClientConn, error) {
+	conn, err := grpc.NewClient(target, append(options,
 		grpc.WithContextDialer(dial),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessage)),
-		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithTransportCredentials(security),
 		grpc.WithStaticStreamWindowSize(flowWindow), grpc.WithStaticConnWindowSize(flowWindow),
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},
 			MinConnectTimeout: 10 * time.Second,
 		}))...)
 	if err != nil {
-		return nil, fmt.Errorf("connect to %s: %w", socket, err)
+		return nil, fmt.Errorf("connect to %s: %w", target, err)
 	}
 	return conn, nil
 }

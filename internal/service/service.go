@@ -21,6 +21,9 @@ type Env struct {
 	RPC, HTTP net.Listener
 	// SocketDir holds the other services' sockets.
 	SocketDir string
+	// Peers are the services on other hosts, and Replica says that this one is called from there.
+	Peers   Peers
+	Replica bool
 	// Readiness is where the service leaves its own check, for doctor and `pendra health`.
 	Readiness *Readiness
 	// AllReady is the supervisor's word on the other processes. It is always true without one.

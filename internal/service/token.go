@@ -22,13 +22,13 @@ func (e Env) TokenGuard(token string, explain Explain) grpc.UnaryServerIntercept
 	})
 }
 
-// DialWithToken connects to a socket behind TokenGuard. Its calls fail with a *refusal.Error.
-func DialWithToken(socket, token string) (*grpc.ClientConn, error) {
-	return Dial(socket, grpc.WithUnaryInterceptor(
+// WithToken is for a connection to what is behind TokenGuard. Its calls fail with a *refusal.Error.
+func WithToken(token string) grpc.DialOption {
+	return grpc.WithUnaryInterceptor(
 		func(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
 			if err := invoke(metadata.AppendToOutgoingContext(ctx, tokenHeader, token), method, request, response, conn, options...); err != nil {
 				return refusal.From(err)
 			}
 			return nil
-		}))
+		})
 }

@@ -134,7 +134,7 @@ func TestEveryContainerIsConfined(t *testing.T) {
 func TestEverySettingIsPassedOn(t *testing.T) {
 	want := map[string]string{"PENDRA_LOG_LEVEL": "${PENDRA_LOG_LEVEL:-}"}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[product.Serve]()) {
-		if variable := field.Tag.Get("env"); variable != "" {
+		if variable := field.Tag.Get("env"); variable != "" && variable != "PENDRA_RPC" { // Compose has one host.
 			want[variable] = "${" + variable + ":-}"
 		}
 	}

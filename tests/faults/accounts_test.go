@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"fmt"
 	"net/http"
@@ -87,7 +88,7 @@ func (team *team) endTokens(a *account, how lapse) {
 
 // mendAccounts reconnects and resumes, as a person who sees the panel's alerts would.
 func (team *team) mendAccounts(ctx context.Context) {
-	for pause(ctx, time.Second) {
+	for rig.Pause(ctx, time.Second) {
 		// A failure is met again in a second.
 		rows, _ := team.site.db.Query(ctx, "SELECT id::text, status FROM accounts WHERE status <> $1", status.Active)
 		statuses := map[string]string{}

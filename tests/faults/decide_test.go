@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"maps"
 	"net/http"
 	"net/url"
@@ -55,7 +56,7 @@ var seenPattern = regexp.MustCompile(`name="(revision|state)" value="([^"]*)"`)
 // decide acts for as long as the proposal's page offers a decision in one of the states.
 // An action whose answer was lost is not taken, and shows only in the state.
 func (team *team) decide(p *post, action string, fields url.Values, from ...string) (taken bool, state string) {
-	retry(team.t, action+" a proposal", func(t testing.TB) {
+	rig.Retry(team.t, action+" a proposal", func(t testing.TB) {
 		page, form := team.person.Get(t, "/proposals/"+p.id), url.Values{}
 		if page.Status != http.StatusOK {
 			t.Fatalf("its page gave %d:\n%s", page.Status, page.Body)

@@ -7,6 +7,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"flag"
 	"math/rand/v2"
@@ -55,31 +56,6 @@ func between(random *rand.Rand, least, most time.Duration) time.Duration {
 	return least + time.Duration(random.Int64N(int64(most-least)))
 }
 
-// pause says whether the time passed before ctx ended.
-func pause(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
-}
-
-// inBackground runs each job until stop is called, or the test ends.
-func inBackground(t *testing.T, jobs ...func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(t.Context())
-	var running sync.WaitGroup
-	for _, job := range jobs {
-		running.Go(func() { job(ctx) })
-	}
-	stop = func() {
-		cancel()
-		running.Wait()
-	}
-	t.Cleanup(stop)
-	return stop
-}
-
 func TestApprovedPostsGoOutOnce(t *testing.T) {
 	if *postCount < fewestPosts {
 		t.Fatalf("POSTS is %d, and a run needs at least %d to meet every kind of fault", *postCount, fewestPosts)
@@ -95,7 +71,7 @@ func TestApprovedPostsGoOutOnce(t *testing.T) {
 	team := newTeam(t, storm.site, world, storm.tally)
 	team.addAccounts(platforms, *postCount/postsPerAccount)
 	posts := plan(t, team.accounts, *postCount)
-	inBackground(t, team.mendAccounts)
+	rig.InBackground(t, team.mendAccounts)
 
 	progress("the faults begin")
 	calm := storm.start()

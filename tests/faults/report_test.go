@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"maps"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (s *storm) report(outcomes []outcome) {
 		"an expired token":               s.tally.of(tokens)[string(expire)] > 0,
 	}
 	for _, p := range s.site.processes() {
-		reached["a kill of "+p.spec.Name] = s.tally.of(killed)[p.spec.Name]+s.tally.of(ambushed)[p.spec.Name] > 0
+		reached["a kill of "+p.Name()] = s.tally.of(killed)[p.Name()]+s.tally.of(ambushed)[p.Name()] > 0
 	}
 	for _, mishap := range mishaps {
 		reached["a send with the fault "+string(mishap.kind)] = s.tally.of(sendFaults)[string(mishap.kind)] > 0

@@ -20,22 +20,6 @@ func shortTempDir(t *testing.T) string {
 	return dir
 }
 
-// keptOnFailure is a folder for logs.
-func keptOnFailure(t *testing.T) string {
-	dir, err := os.MkdirTemp("", "faults-logs")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Logf("the servers' logs are in %s", dir)
-		} else {
-			_ = os.RemoveAll(dir)
-		}
-	})
-	return dir
-}
-
 // lastingAddresses are free, and below the ports that the kernel hands out, so they stay free while their servers are down.
 func lastingAddresses(t *testing.T, count int) (addresses []string) {
 	const lowest, highest = 20000, 32000

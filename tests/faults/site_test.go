@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -30,8 +31,8 @@ import (
 // site is a deployment: each server in a process of its own, and a load balancer before the two replicas of queue-svc.
 type site struct {
 	*instance.Instance
-	postgres, nats, gateway, writer *process
-	replicas                        [2]*process
+	postgres, nats, gateway, writer *rig.Process
+	replicas                        [2]*rig.Process
 	// browser trusts the panel's certificate.
 	browser http.RoundTripper
 	db      *pgxpool.Pool
@@ -39,7 +40,7 @@ type site struct {
 
 // startSite takes the address at which each replica reaches the platforms.
 func startSite(t *testing.T, relayFor func(replica int) string) *site {
-	s, logs := &site{}, keptOnFailure(t)
+	s, logs := &site{}, rig.KeptOnFailure(t)
 	folders := [2]product.Folder{product.Folder(shortTempDir(t)), product.Folder(shortTempDir(t))}
 	s.startDatabase(t, logs, folders[0])
 	secrets, err := folders[0].Secrets().Ensure()
@@ -65,12 +66,12 @@ func startSite(t *testing.T, relayFor func(replica int) string) *site {
 
 	env := append(slices.Clone(instance.Open),
 		"PENDRA_NATS_URL=nats://"+broker, "PENDRA_MCP="+gateway, "PENDRA_PANEL_URL="+panel.URL, "PENDRA_MEDIA_URL="+media.URL)
-	serve := func(name, service string, folder product.Folder, flags ...string) *process {
-		return startProcess(t, logs, supervisor.Process{Name: name, Command: func() (*exec.Cmd, error) {
+	serve := func(name, service string, folder product.Folder, flags ...string) *rig.Process {
+		return rig.Start(t, logs, supervisor.Process{Name: name, Command: func() (*exec.Cmd, error) {
 			return instance.Command(t, env, append([]string{"serve", service, "--data", string(folder)}, flags...)...), nil
 		}})
 	}
-	s.nats = startProcess(t, logs, brokerProcess(broker, brokerConfig))
+	s.nats = rig.Start(t, logs, brokerProcess(broker, brokerConfig))
 	s.writer, s.gateway = serve("writer", "writer", folders[0]), serve("gateway", "gateway", folders[0])
 	for i, folder := range folders {
 		s.replicas[i] = serve(fmt.Sprint("queue-", i+1), "queue", folder, "--panel", panels[i], "--platform-relay", relayFor(i))
@@ -88,7 +89,7 @@ func (s *site) startDatabase(t *testing.T, logs string, folder product.Folder) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.postgres = startProcess(t, logs, cluster.Process())
+	s.postgres = rig.Start(t, logs, cluster.Process())
 	if printed, err := instance.Command(t, nil, "init", "--data", string(folder), "--database-url", cluster.URL()).CombinedOutput(); err != nil {
 		t.Fatalf("init: %v\n%s", err, printed)
 	}

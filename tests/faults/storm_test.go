@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"math/rand/v2"
 	"os"
@@ -36,7 +37,7 @@ type storm struct {
 
 // accepted is a send whose answer is held back until done is closed.
 type accepted struct {
-	sender *process
+	sender *rig.Process
 	done   chan struct{}
 }
 
@@ -49,7 +50,7 @@ func (s *storm) start() (calm func()) {
 	random := chance(callStream)
 	s.raging.Store(true)
 	s.world.SetFaults(func(call fakes.Call) fakes.Fault { return s.spoil(random, call) })
-	stop := inBackground(s.t, s.killAtRandom, s.ambush)
+	stop := rig.InBackground(s.t, s.killAtRandom, s.ambush)
 	return func() {
 		s.raging.Store(false)
 		s.world.SetFaults(nil)
@@ -61,7 +62,7 @@ func (s *storm) start() (calm func()) {
 // killAtRandom deals its victims from a shuffled deck, so that a short run has each of them.
 func (s *storm) killAtRandom(ctx context.Context) {
 	type blow struct {
-		victim *process
+		victim *rig.Process
 		signal os.Signal
 	}
 	// SIGINT is PostgreSQL's fast shutdown.
@@ -71,7 +72,7 @@ func (s *storm) killAtRandom(ctx context.Context) {
 	}
 	for random := chance(killStream); ; {
 		for _, i := range random.Perm(len(deck)) {
-			if !pause(ctx, between(random, time.Second, 4*time.Second)) {
+			if !rig.Pause(ctx, between(random, time.Second, 4*time.Second)) {
 				return
 			}
 			group := killed
@@ -86,7 +87,7 @@ func (s *storm) killAtRandom(ctx context.Context) {
 // ambush kills between a platform's accepting a send and the record of that, a window that random kills seldom hit.
 func (s *storm) ambush(ctx context.Context) {
 	random := chance(ambushStream)
-	for count := 1; pause(ctx, between(random, 2*time.Second, 6*time.Second)); count++ {
+	for count := 1; rig.Pause(ctx, between(random, 2*time.Second, 6*time.Second)); count++ {
 		select {
 		case <-ctx.Done():
 		case send := <-s.ambushes:
@@ -100,13 +101,13 @@ func (s *storm) ambush(ctx context.Context) {
 	}
 }
 
-func (s *storm) strike(victim *process, signal os.Signal, downFor time.Duration, counted group) {
-	if restart := victim.kill(signal); restart != nil {
-		s.tally.add(counted, victim.spec.Name)
+func (s *storm) strike(victim *rig.Process, signal os.Signal, downFor time.Duration, counted group) {
+	if restart := victim.Kill(signal); restart != nil {
+		s.tally.add(counted, victim.Name())
 		s.restarts.Go(func() { restart(downFor) })
 	}
 }
 
-func (s *site) processes() []*process {
-	return []*process{s.postgres, s.nats, s.gateway, s.writer, s.replicas[0], s.replicas[1]}
+func (s *site) processes() []*rig.Process {
+	return []*rig.Process{s.postgres, s.nats, s.gateway, s.writer, s.replicas[0], s.replicas[1]}
 }

@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"github.com/pendra/pendra/tests/rig"
 	"net/http"
 	"net/url"
 	"slices"
@@ -35,7 +36,7 @@ func newTeam(t *testing.T, s *site, world *fakes.World, counts *tally) *team {
 
 // play takes a post from the agent's draft to the person's last decision.
 func (team *team) play(p *post) {
-	if !pause(team.t.Context(), p.startAfter) || !team.propose(p) {
+	if !rig.Pause(team.t.Context(), p.startAfter) || !team.propose(p) {
 		return
 	}
 	edit := url.Values{"text": p.edited}
@@ -62,13 +63,13 @@ func (team *team) play(p *post) {
 		team.reject(p)
 	case ignore:
 	}
-	if p.lapse != "" && pause(team.t.Context(), p.lapseAfter) {
+	if p.lapse != "" && rig.Pause(team.t.Context(), p.lapseAfter) {
 		team.endTokens(p.account, p.lapse)
 	}
 }
 
 func (team *team) asAgent(what string, action func(testing.TB, *instance.Agent)) bool {
-	return retry(team.t, what, func(t testing.TB) {
+	return rig.Retry(team.t, what, func(t testing.TB) {
 		agent := team.site.Connect(t, map[string]string{"X-Pendra-Mcp-Key": team.key})
 		defer agent.Close()
 		action(t, agent)

@@ -105,7 +105,7 @@ func TestWithAllThatScoutHas(t *testing.T) {
 		}
 	}
 	for _, secret := range []string{stolen.BrokerPassword, stolen.ProbeTokens[reach.Scout], ticket.CallerOf(ctx).Signed} {
-		admin := must(service.DialWithToken(reach.Queue.Socket(i.SocketDir()), secret))
+		admin := must(service.Dial(reach.Queue.Socket(i.SocketDir()), service.WithToken(secret)))
 		defer admin.Close()
 		_, err := pendrav1.NewAdminServiceClient(admin).AddSources(ctx, &pendrav1.AddSourcesRequest{Team: caller.Name})
 		wantForbidden(t, "the admin socket", err)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/pendra/pendra/internal/reach"
 )
 
 // fromEnvironment are PostgreSQL's variables that say where and how safely to connect, by their parameters.
@@ -19,17 +21,47 @@ var fromEnvironment = map[string]string{
 	"host": "PGHOST", "port": "PGPORT",
 }
 
-// wholeAddress writes into the URL what PostgreSQL's clients would take from the
-// environment. The services have none, and must connect as safely as the owner does.
-func wholeAddress(ownerURL string) (*url.URL, error) {
+// ServiceURLs gives what Prepare would, for services on other hosts. It neither connects nor reads this host's settings.
+func ServiceURLs(ownerURL string, passwords map[reach.Name]string) (map[reach.Name]string, error) {
+	address, query, err := parseAddress(ownerURL)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimPrefix(address.Path, "/")
+	if name == "" || query.Has("dbname") {
+		return nil, errors.New("the database's address must end in its name, as in postgres://user:password@host:5432/name")
+	}
+	address.RawQuery = encode(demandPassword(query))
+	return serviceURLs(*address, name, passwords), nil
+}
+
+func serviceURLs(address url.URL, database string, passwords map[reach.Name]string) map[reach.Name]string {
+	urls := map[reach.Name]string{}
+	for service, password := range passwords {
+		urls[service] = withLogin(address, database, RoleName(database, service), password)
+	}
+	return urls
+}
+
+func parseAddress(ownerURL string) (*url.URL, url.Values, error) {
 	address, err := url.Parse(ownerURL)
 	if err != nil || address.Scheme != "postgres" && address.Scheme != "postgresql" {
-		return nil, errors.New("the database's address must look like postgres://user:password@host:5432/name")
+		return nil, nil, errors.New("the database's address must look like postgres://user:password@host:5432/name")
 	}
 	// PostgreSQL's URLs do not read "+" as a space.
 	query, err := url.ParseQuery(strings.ReplaceAll(address.RawQuery, "+", "%2B"))
 	if err != nil || query.Has("service") || os.Getenv("PGSERVICE") != "" {
-		return nil, errors.New("the database's address must hold all its settings, as name=value pairs; a service file cannot be used")
+		return nil, nil, errors.New("the database's address must hold all its settings, as name=value pairs; a service file cannot be used")
+	}
+	return address, query, nil
+}
+
+// wholeAddress writes into the URL what PostgreSQL's clients would take from the
+// environment. The services have none, and must connect as safely as the owner does.
+func wholeAddress(ownerURL string) (*url.URL, error) {
+	address, query, err := parseAddress(ownerURL)
+	if err != nil {
+		return nil, err
 	}
 	for parameter, variable := range fromEnvironment {
 		inAddress := query.Has(parameter) || parameter == "host" && address.Hostname() != "" || parameter == "port" && address.Port() != ""
@@ -43,12 +75,16 @@ func wholeAddress(ownerURL string) (*url.URL, error) {
 			query.Set("sslrootcert", usual)
 		}
 	}
-	// A server that asks for no password would let one service log in as another.
+	address.RawQuery = encode(demandPassword(query))
+	return address, nil
+}
+
+// demandPassword refuses a server that asks for none, which would let one service log in as another.
+func demandPassword(query url.Values) url.Values {
 	if !query.Has("require_auth") {
 		query.Set("require_auth", "!none")
 	}
-	address.RawQuery = encode(query)
-	return address, nil
+	return query
 }
 
 func encode(query url.Values) string { return strings.ReplaceAll(query.Encode(), "+", "%20") }

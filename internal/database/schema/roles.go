@@ -15,8 +15,11 @@ import (
 //go:embed grants.sql
 var grants string
 
-// connectionLimit keeps one service from taking every connection. It is room for two replicas.
-const connectionLimit = "20"
+// connectionLimit keeps one service from taking every connection. It is room for three replicas and one that replaces another.
+const connectionLimit = "40"
+
+// vanishedClient ends, in half a minute, the session of a host that was lost. Until then it keeps its locks, and its place under the limit.
+var vanishedClient = []string{"tcp_keepalives_idle = 10", "tcp_keepalives_interval = 5", "tcp_keepalives_count = 4", "tcp_user_timeout = 30000"}
 
 // RoleName is a service's role. Roles belong to the whole cluster, so the database's name keeps instances apart.
 func RoleName(database string, service reach.Name) string {
@@ -53,6 +56,9 @@ func grant(ctx context.Context, tx pgx.Tx, database string, passwords map[reach.
 			"REVOKE ALL ON ALL TABLES IN SCHEMA public FROM "+role,
 			"REVOKE ALL ON ALL FUNCTIONS IN SCHEMA public FROM "+role,
 			"GRANT CONNECT ON DATABASE "+pgx.Identifier{database}.Sanitize()+" TO "+role)
+		for _, setting := range vanishedClient {
+			script = append(script, "ALTER ROLE "+role+" SET "+setting)
+		}
 		placeholders = append(placeholders, "{"+string(service)+"}", role)
 	}
 	script = append(script, strings.NewReplacer(placeholders...).Replace(grants))

@@ -53,10 +53,9 @@ func Prepare(ctx context.Context, ownerURL string, passwords map[reach.Name]stri
 		return nil, fmt.Errorf("make the services' database roles (the owner needs CREATEROLE): %w", err)
 	}
 
-	urls := map[reach.Name]string{}
-	for service, password := range passwords {
-		urls[service] = withLogin(*address, name, RoleName(name, service), password)
-		if err := checkRole(ctx, urls[service]); err != nil {
+	urls := serviceURLs(*address, name, passwords)
+	for _, serviceURL := range urls {
+		if err := checkRole(ctx, serviceURL); err != nil {
 			return nil, err
 		}
 	}

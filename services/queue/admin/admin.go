@@ -30,9 +30,9 @@ type Server struct {
 	Steering *steering.Wheel
 }
 
-func (s *Server) Bootstrap(ctx context.Context, _ *pendrav1.BootstrapRequest) (*pendrav1.BootstrapResponse, error) {
-	if err := s.Members.EnsureFirstTeam(ctx); err != nil {
-		return nil, err
+func (s *Server) Bootstrap(ctx context.Context, request *pendrav1.BootstrapRequest) (*pendrav1.BootstrapResponse, error) {
+	if err := s.Members.EnsureFirstTeam(ctx); err != nil || request.GetWithoutLink() {
+		return &pendrav1.BootstrapResponse{}, err
 	}
 	teams, err := s.Members.Teams(ctx)
 	if err != nil || teams[0].OwnerHasPassword {
