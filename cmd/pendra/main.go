@@ -15,14 +15,14 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/pendra/pendra/internal/instance"
-	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/service"
 )
 
 type commandLine struct {
 	Data     string     `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
 	LogLevel slog.Level `env:"PENDRA_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
-	Peers string `env:"PENDRA_PEERS" placeholder:"SERVICE=HOST:PORT" help:"The services that run on other hosts, separated by commas. Name one again for each replica."`
+	Peers    string     `env:"PENDRA_PEERS" placeholder:"SERVICE=HOST:PORT" help:"The services that run on other hosts, separated by commas. Name one again for each replica."`
 
 	Up        instance.Up       `cmd:"" help:"Start everything."`
 	Demo      demoCommand       `cmd:"" help:"Add sample DryRun accounts and proposals to review."`
@@ -36,7 +36,7 @@ type commandLine struct {
 	Init      instance.Init     `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve     instance.Serve    `cmd:"" help:"Run one service, after init."`
 	Health    instance.Health   `cmd:"" help:"Exit with 0 if a service is ready."`
-	Idle instance.Idle `cmd:"" help:"Do nothing until stopped, in a container that is kept for admin commands."`
+	Idle      instance.Idle     `cmd:"" help:"Do nothing until stopped, in a container that is kept for admin commands."`
 }
 
 func main() {

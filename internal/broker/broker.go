@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -25,7 +26,7 @@ type Conn struct {
 	self reach.Name
 	log  *slog.Logger
 
-	mu sync.Mutex
+	mu    sync.Mutex
 	wakes []func()
 }
 

@@ -56,7 +56,7 @@ type Report struct {
 // Subject is the instance to check.
 type Subject struct {
 	service.Routes
-	Secrets   secrets.Dir
+	Secrets secrets.Dir
 	// DatabaseFile is a file of the private cluster; empty if there is none.
 	DatabaseFile string
 	Tokens       map[reach.Name]string

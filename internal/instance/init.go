@@ -3,8 +3,12 @@ package instance
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net"
 	"net/url"
 	"os"
+	"regexp"
+	"strings"
 
 	"github.com/pendra/pendra/internal/broker/embedded"
 	"github.com/pendra/pendra/internal/database/schema"
@@ -19,9 +23,9 @@ type Database struct {
 // Init is `pendra init`, the only step that holds the database owner's role.
 type Init struct {
 	Database
-	SecretsOnly bool `help:"Write only what PostgreSQL and NATS need in order to start." xor:"part"`
-	Offline bool `xor:"part" help:"Write the secrets and certificates of every part, for other hosts, and do not connect. Run init again where the database is."`
-	NATSHosts []string `name:"nats-hosts" placeholder:"HOST" help:"With --offline: the names or addresses by which NATS's nodes reach one another."`
+	SecretsOnly bool     `help:"Write only what PostgreSQL and NATS need in order to start." xor:"part"`
+	Offline     bool     `xor:"part" help:"Write the secrets and certificates of every part, for other hosts, and do not connect. Run init again where the database is."`
+	NATSHosts   []string `name:"nats-hosts" placeholder:"HOST" help:"With --offline: the names or addresses by which NATS's nodes reach one another."`
 }
 
 // Run makes the secrets and the roles, and runs the migrations.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -43,7 +44,7 @@ type Serve struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
 	Options
 	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server, or a cluster's nodes separated by commas."`
-	RPC string `name:"rpc" env:"PENDRA_RPC" placeholder:"HOST:PORT" help:"Where the service takes calls from other hosts, over TLS. It answers doctor on the next port."`
+	RPC        string   `name:"rpc" env:"PENDRA_RPC" placeholder:"HOST:PORT" help:"Where the service takes calls from other hosts, over TLS. It answers doctor on the next port."`
 	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
 	OwnPorts   []uint16 `hidden:"" help:"The ports of Pendra's own parts, which a supervised service gives up."`
 }
@@ -116,8 +117,8 @@ func printOwnerLink(ctx context.Context, folder Folder, env service.Env, out io.
 
 // Health is `pendra health`.
 type Health struct {
-	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
-	Alive bool `help:"Ask only whether it answers, not whether it reaches what it needs."`
+	Name  string `arg:"" enum:"${services}" help:"One of: ${services}."`
+	Alive bool   `help:"Ask only whether it answers, not whether it reaches what it needs."`
 }
 
 // Run returns nil if the service is ready.

@@ -26,8 +26,8 @@ type Instance struct {
 	SealKeys          map[reach.Name][]byte `json:"sealKeys"`
 	ProbeTokens       map[reach.Name]string `json:"probeTokens"`
 	// Authority and RoutePassword, which NATS's nodes ask of one another, are used only between hosts.
-	Authority identity.Authority `json:"authority"`
-	RoutePassword string `json:"routePassword"`
+	Authority     identity.Authority `json:"authority"`
+	RoutePassword string             `json:"routePassword"`
 }
 
 // Bundle is what one process is handed.
@@ -42,7 +42,7 @@ type Bundle struct {
 	AdminToken string                `json:"adminToken,omitempty"`
 	// ProbeTokens let `pendra doctor` in. A service has only its own.
 	ProbeTokens map[reach.Name]string `json:"probeTokens"`
-	Papers identity.Papers `json:"papers"`
+	Papers      identity.Papers       `json:"papers"`
 }
 
 // Dir is the folder of secrets, with one folder in it for each holder.
@@ -79,7 +79,7 @@ func (d Dir) Ensure() (*Instance, error) {
 	all := &Instance{
 		ClusterPassword:   token.New(),
 		AdminToken:        token.New(),
-		RoutePassword: token.New(),
+		RoutePassword:     token.New(),
 		DatabasePasswords: map[reach.Name]string{},
 		BrokerPasswords:   map[reach.Name]string{},
 		SealKeys:          map[reach.Name][]byte{},

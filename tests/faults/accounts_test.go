@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"fmt"
 	"net/http"
@@ -12,6 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/pendra/pendra/tests/rig"
 
 	"github.com/jackc/pgx/v5"
 
@@ -109,7 +110,7 @@ func (team *team) mend(a *account, state string) {
 	if !a.halted.Swap(true) && state == status.NeedsReauth && !a.lapsed.Load() {
 		team.t.Errorf("an account (%s) was signed out, though its tokens never ended", a.kind())
 	}
-	failure := try(team.t, func(t testing.TB) {
+	failure := rig.Try(team.t, func(t testing.TB) {
 		if state == status.Paused {
 			team.person.Submit(t, "/accounts/"+a.id+"/resume", nil)
 		} else {

@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
 	"maps"
 	"net/http"
 	"net/url"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/pendra/pendra/tests/rig"
 
 	"github.com/pendra/pendra/internal/proposal"
 )

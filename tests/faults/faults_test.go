@@ -7,14 +7,14 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
-	"context"
 	"flag"
 	"math/rand/v2"
 	"os"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pendra/pendra/tests/rig"
 
 	"github.com/pendra/pendra/tests/fakes"
 	"github.com/pendra/pendra/tests/fakes/all"

@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
 	"maps"
 	"slices"
 	"strings"

@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -18,6 +17,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/pendra/pendra/tests/rig"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 

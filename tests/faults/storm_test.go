@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
 	"context"
 	"math/rand/v2"
 	"os"
@@ -12,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/pendra/pendra/tests/rig"
 
 	"github.com/pendra/pendra/tests/fakes"
 )

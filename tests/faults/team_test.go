@@ -3,12 +3,13 @@
 package faults
 
 import (
-	"github.com/pendra/pendra/tests/rig"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pendra/pendra/tests/rig"
 
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/tests/fakes"

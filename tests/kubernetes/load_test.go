@@ -3,14 +3,10 @@
 package kubernetes
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"html"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -37,7 +33,7 @@ const (
 type story struct {
 	number              int
 	finding, proposalID string
-	troubled bool
+	troubled            bool
 }
 
 func (s story) url() string  { return fmt.Sprint("https://news.test/", s.number) }
@@ -48,11 +44,11 @@ func (s story) verdict() string { return []string{"approve", "reject"}[s.number%
 
 // load is agents and a person at work. They repeat whatever fails, and hold each failure to the contract.
 type load struct {
-	t       *testing.T
-	mcp     string
-	client  *http.Client
-	keys    map[string]string
-	person  *instance.Person
+	t      *testing.T
+	mcp    string
+	client *http.Client
+	keys   map[string]string
+	person *instance.Person
 	// mailbox is the path of a mailbox's form, and draft that of a proposal which stays Pending.
 	mailbox, draft string
 
@@ -68,8 +64,8 @@ type load struct {
 }
 
 var (
-	linkPattern  = regexp.MustCompile(`/setup/\S+`)
-	idPattern    = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	linkPattern = regexp.MustCompile(`/setup/\S+`)
+	idPattern   = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 )
 
 func newLoad(c *cluster) *load {
@@ -78,7 +74,7 @@ func newLoad(c *cluster) *load {
 	dialer := net.Dialer{Timeout: time.Second, KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: time.Second, Interval: time.Second, Count: 5}}
 	transport := &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
 	l := &load{
-		t: c.t, mcp: site.MCP, client: &http.Client{Transport: transport}, person: site.Visitor(), keys: map[string]string{}, 
+		t: c.t, mcp: site.MCP, client: &http.Client{Transport: transport}, person: site.Visitor(), keys: map[string]string{},
 		stories: map[int]*story{}, counts: map[string]int{}, away: map[string]time.Time{},
 	}
 	l.person.Client.Transport = transport

@@ -71,7 +71,9 @@ type party struct {
 
 const namespaceName = "kubernetes.io/metadata.name"
 
-func inPendra(ip netip.Addr, own labels) party { return party{ip, own, labels{namespaceName: "pendra"}} }
+func inPendra(ip netip.Addr, own labels) party {
+	return party{ip, own, labels{namespaceName: "pendra"}}
+}
 
 func (p party) isOurs() bool { return p.namespace[namespaceName] == "pendra" }
 

@@ -16,12 +16,16 @@ var knownPorts = []port{
 	{7410, "TCP"}, {7411, "TCP"}, {7412, "TCP"}, {7413, "TCP"}, {7414, "TCP"},
 }
 
-func link(from, to string, on port) string { return fmt.Sprintf("%s → %s:%d/%s", from, to, on.Port, on.Protocol) }
+func link(from, to string, on port) string {
+	return fmt.Sprintf("%s → %s:%d/%s", from, to, on.Port, on.Protocol)
+}
 
 // wantedLinks is the reach table, with the parts that are not services.
 func wantedLinks() (links []string) {
 	tcp := func(from, to string, number int) { links = append(links, link(from, to, port{number, "TCP"})) }
-	looksUp := func(from string) { links = append(links, link(from, "dns", port{53, "UDP"}), link(from, "dns", port{53, "TCP"})) }
+	looksUp := func(from string) {
+		links = append(links, link(from, "dns", port{53, "UDP"}), link(from, "dns", port{53, "TCP"}))
+	}
 	for _, s := range reach.Table {
 		name := string(s.Name)
 		if s.Database {

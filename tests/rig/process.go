@@ -23,10 +23,10 @@ type Process struct {
 	log  *os.File
 
 	// down is held from a kill until the next start.
-	down       sync.Mutex
-	supervisor *supervisor.Supervisor
-	running    *os.Process
-	killed, expected     atomic.Bool
+	down             sync.Mutex
+	supervisor       *supervisor.Supervisor
+	running          *os.Process
+	killed, expected atomic.Bool
 }
 
 // Start runs a server until the test ends, with its log in the folder logs.
@@ -115,4 +115,3 @@ func KeptOnFailure(t *testing.T) string {
 	})
 	return dir
 }
-

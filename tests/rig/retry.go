@@ -1,7 +1,9 @@
 package rig
 
 import (
+	"context"
 	"fmt"
+	"sync"
 	"testing"
 	"time"
 )
@@ -74,4 +76,3 @@ func InBackground(t *testing.T, jobs ...func(context.Context)) (stop func()) {
 	t.Cleanup(stop)
 	return stop
 }
-

@@ -83,7 +83,9 @@ func (x *OwnerLink) GetMember() string {
 }
 
 type BootstrapRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only make the first team. A new link would replace the one that its owner may hold.
+	WithoutLink   bool `protobuf:"varint,1,opt,name=without_link,json=withoutLink,proto3" json:"without_link,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -116,6 +118,13 @@ func (x *BootstrapRequest) ProtoReflect() protoreflect.Message {
 // Deprecated: Use BootstrapRequest.ProtoReflect.Descriptor instead.
 func (*BootstrapRequest) Descriptor() ([]byte, []int) {
 	return file_pendra_v1_admin_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *BootstrapRequest) GetWithoutLink() bool {
+	if x != nil {
+		return x.WithoutLink
+	}
+	return false
 }
 
 type BootstrapResponse struct {
@@ -1427,8 +1436,9 @@ const file_pendra_v1_admin_proto_rawDesc = "" +
 	"\tOwnerLink\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +
-	"\x06member\x18\x03 \x01(\tR\x06member\"\x12\n" +
-	"\x10BootstrapRequest\"=\n" +
+	"\x06member\x18\x03 \x01(\tR\x06member\"5\n" +
+	"\x10BootstrapRequest\x12!\n" +
+	"\fwithout_link\x18\x01 \x01(\bR\vwithoutLink\"=\n" +
 	"\x11BootstrapResponse\x12(\n" +
 	"\x04link\x18\x01 \x01(\v2\x14.pendra.v1.OwnerLinkR\x04link\"'\n" +
 	"\x11CreateTeamRequest\x12\x12\n" +
