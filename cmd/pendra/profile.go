@@ -22,7 +22,7 @@ type profileCommand struct {
 	Heap bool          `help:"Profile the heap instead, as it is now."`
 }
 
-func (c *profileCommand) Run(ctx context.Context, folder instance.Folder, out io.Writer) error {
+func (c *profileCommand) Run(ctx context.Context, folder instance.Folder, peers service.Peers, out io.Writer) error {
 	if c.For < time.Millisecond || c.For > 5*time.Minute {
 		return errors.New("--for takes a time from 1ms to 5m, such as 30s")
 	}
@@ -35,7 +35,7 @@ func (c *profileCommand) Run(ctx context.Context, folder instance.Folder, out io
 		return err
 	}
 	name := reach.Name(c.Name)
-	conn, err := service.DialWithToken(name.ProbeSocket(folder.SocketDir()), bundle.ProbeTokens[name])
+	conn, err := folder.Routes(peers, bundle).DialProbe(name, service.WithToken(bundle.ProbeTokens[name]))
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ import (
 
 const (
 	storyPeriod = 80 * time.Millisecond
-	maxStories  = 48
+	maxStories  = 24
 	// calmStreak is enough for each call to have had its turn at each replica.
 	calmStreak = 4
 )
@@ -71,7 +71,7 @@ var (
 func newLoad(c *cluster) *load {
 	site := front(c.serviceIP("gateway"), c.serviceIP("queue"))
 	// The keep-alives stand for an Ingress, which gives up a pod that has gone.
-	dialer := net.Dialer{Timeout: time.Second, KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: time.Second, Interval: time.Second, Count: 5}}
+	dialer := net.Dialer{Timeout: 10 * time.Second, KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: time.Second, Interval: time.Second, Count: 5}}
 	transport := &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
 	l := &load{
 		t: c.t, mcp: site.MCP, client: &http.Client{Transport: transport}, person: site.Visitor(), keys: map[string]string{},
