@@ -6,9 +6,9 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
-ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients
+ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,kubernetes
 
-.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-faults bench snapshot baseline generate check-generated lint
+.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-kubernetes test-faults bench snapshot baseline generate check-generated lint
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -56,6 +56,10 @@ test-clients: build tests/clients/node/node_modules/.installed
 # Needs root, dockerd, docker-compose, Caddy, PostgreSQL, busybox, iproute2 and iptables.
 test-compose: build
 	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
+
+# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 also loses each pod's host.
+test-kubernetes: build
+	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
 
 # POSTS and SEED override the defaults, 1000 and 1.
 test-faults: build

@@ -71,7 +71,7 @@ func run() error {
 	if err := errors.Join(command.BindToProvider(openFolder), command.BindToProvider(instance.Folder.Admin)); err != nil {
 		return err
 	}
-	err := command.Run(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
+	err = command.Run(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel})))
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}

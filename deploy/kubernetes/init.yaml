@@ -1,7 +1,7 @@
 # Runs the migrations and makes the database's roles. No other pod has the owner's password, but PostgreSQL itself.
 apiVersion: batch/v1
 kind: Job
-metadata: {name: init}
+metadata: {name: init, labels: {app: init}}
 spec:
   # It fails until PostgreSQL is up.
   backoffLimit: 10
