@@ -198,3 +198,14 @@ spec:
   ingress:
     - from: [{namespaceSelector: {matchLabels: {pendra-front: "true"}}}]
       ports: [{port: 7411}]
+---
+# Prometheus reads the metrics from a namespace that has this label.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: metrics}
+spec:
+  podSelector: {matchLabels: {tier: service}}
+  policyTypes: [Ingress]
+  ingress:
+    - from: [{namespaceSelector: {matchLabels: {pendra-metrics: "true"}}}]
+      ports: [{port: 7414}]

@@ -28,11 +28,14 @@ type Conn struct {
 
 	mu    sync.Mutex
 	wakes []func()
+
+	closing   chan struct{}
+	answering sync.WaitGroup
 }
 
 // Connect returns at once. It moves to another node when one is lost, and keeps trying while all are.
 func Connect(self reach.Name, env service.Env) (*Conn, error) {
-	c := &Conn{self: self, log: env.Log}
+	c := &Conn{self: self, log: env.Log, closing: make(chan struct{})}
 	conn, err := LogIn(self, env,
 		nats.Name(string(self)),
 		nats.CustomInboxPrefix(reach.InboxPrefix(self)),
@@ -56,8 +59,20 @@ func (c *Conn) wakeAll() {
 	}
 }
 
-// Close ends the connection.
-func (c *Conn) Close() { c.nats.Close() }
+// Close ends the connection, once the requests that it has taken are answered.
+func (c *Conn) Close() {
+	close(c.closing)
+	defer c.nats.Close()
+	answered := make(chan struct{})
+	go func() {
+		c.answering.Wait()
+		close(answered)
+	}()
+	select {
+	case <-answered:
+	case <-time.After(service.CallGrace):
+	}
+}
 
 // Ready returns nil once the broker has taken all that was sent, subscriptions included.
 func (c *Conn) Ready(ctx context.Context) error {

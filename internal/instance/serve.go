@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/gateway"
+	"github.com/pendra/pendra/internal/metrics"
 	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
@@ -43,6 +44,7 @@ var runners = map[reach.Name]func(context.Context, service.Env) error{
 type Serve struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
 	Options
+	Monitoring
 	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server, or a cluster's nodes separated by commas."`
 	RPC        string   `name:"rpc" env:"PENDRA_RPC" placeholder:"HOST:PORT" help:"Where the service takes calls from other hosts, over TLS. It answers doctor on the next port."`
 	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
@@ -53,7 +55,8 @@ type Serve struct {
 func (s *Serve) Run(ctx context.Context, folder Folder, peers service.Peers, log *slog.Logger, out io.Writer) (err error) {
 	name := reach.Name(s.Name)
 	env := service.Env{
-		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), AllReady: func() bool { return true },
+		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), Metrics: new(metrics.Set),
+		AllReady: func() bool { return true },
 	}
 	if env.Secrets, err = folder.Secrets().Load(name); err != nil {
 		return fmt.Errorf("read the secrets of %s, which `pendra init` writes: %w", name, err)
@@ -78,6 +81,11 @@ func (s *Serve) Run(ctx context.Context, folder Folder, peers service.Peers, log
 	}
 	env.BrokerURL, env.RPC, env.HTTP = s.BrokerURL, own.rpc, own.http
 
+	scraped, err := s.listenForMetrics()
+	if err != nil {
+		return err
+	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	prober := &probe.Server{Name: name, Env: env}
 	// A container has its own fence. Processes that share a machine have only the kernel's.
@@ -88,6 +96,11 @@ func (s *Serve) Run(ctx context.Context, folder Folder, peers service.Peers, log
 	}
 	group.Go(func() error { return prober.Serve(ctx, own.probe) })
 	group.Go(func() error { return runners[name](ctx, env) })
+	if scraped != nil {
+		group.Go(func() error {
+			return export(ctx, scraped, map[reach.Name]metrics.Source{name: prober.Metrics}, env.Log)
+		})
+	}
 	if name == reach.Queue && !s.Supervised {
 		group.Go(func() error { return printOwnerLink(ctx, folder, env, out) })
 	}

@@ -46,6 +46,7 @@ func wantedLinks() (links []string) {
 			}
 		}
 		tcp("admin", name, 7413)
+		tcp("the monitoring", name, 7414)
 	}
 	tcp("init", "postgres", 5432)
 	tcp("nats", "nats", 6222)
