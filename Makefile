@@ -57,7 +57,7 @@ test-clients: build tests/clients/node/node_modules/.installed
 test-compose: build
 	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
 
-# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 also loses each pod's host.
+# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes.
 test-kubernetes: build
 	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
 

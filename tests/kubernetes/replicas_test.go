@@ -22,7 +22,7 @@ import (
 	"github.com/pendra/pendra/tests/rig"
 )
 
-var silent = flag.Bool("silent", false, "also lose each pod's host without a sound, which takes minutes")
+var silent = flag.Bool("silent", false, "lose hosts without a sound instead, which takes minutes")
 
 func TestNothingAcknowledgedIsLost(t *testing.T) {
 	began := time.Now()
@@ -38,29 +38,30 @@ func TestNothingAcknowledgedIsLost(t *testing.T) {
 	stop := rig.InBackground(t, tr.run)
 	tr.awaitCalm("nothing was wrong")
 	// Those whose loss stalls a call longest come first, so that little is left to wait for at the end.
-	victims := c.of("queue", "nats", "curator", "inbox", "scout", "gateway", "writer", "responder", "analyst", "studio")
-	same(t, "the pods that are spared", len(c.pods)-len(victims), len(c.of("postgres", "init", "admin")))
-	for _, victim := range victims {
-		tr.kill(victim)
-	}
-	progress("each pod has been killed")
-	tr.stopDatabase(syscall.SIGKILL)
-	tr.stopDatabase(syscall.SIGINT)
-	progress("PostgreSQL has crashed, and been shut down")
-	tr.fillDisk()
-	progress("its disk has been full")
+	apps := []string{"queue", "nats", "curator", "inbox", "scout", "gateway", "writer", "responder", "analyst", "studio"}
+	same(t, "the pods that are spared", len(c.pods)-len(c.of(apps...)), len(c.of("postgres", "init", "admin")))
 	if *silent {
-		for _, victim := range victims {
-			tr.vanish(victim)
-			progress(victim.name + " has vanished")
-		}
 		tr.cutOffDatabase()
 		progress("PostgreSQL has been cut off")
+		for _, app := range apps {
+			tr.vanish(c.of(app)[0])
+			progress("a pod of " + app + " has vanished")
+		}
+	} else {
+		for _, victim := range c.of(apps...) {
+			tr.kill(victim)
+		}
+		progress("each pod has been killed")
+		tr.stopDatabase(syscall.SIGKILL)
+		tr.stopDatabase(syscall.SIGINT)
+		progress("PostgreSQL has crashed, and been shut down")
+		tr.fillDisk()
+		progress("its disk has been full")
 	}
 	stop()
 	tr.judge()
 	progress("everything approved is published\n" + tr.report())
-	if tr.counted(repeatedWrite) == 0 {
+	if !*silent && tr.counted(repeatedWrite) == 0 {
 		t.Error("no answer to a write was lost, so the run shows nothing about duplicates")
 	}
 }
