@@ -28,12 +28,8 @@ func (f Folder) Admin(peers service.Peers) (Admin, error) {
 	if err != nil {
 		return Admin{}, err
 	}
-	if peers[reach.Queue] == nil {
-		knock, err := net.Dial("unix", reach.Queue.Socket(f.SocketDir()))
-		if err != nil {
-			return Admin{}, f.NotRunning()
-		}
-		_ = knock.Close()
+	if peers[reach.Queue] == nil && !f.answers() {
+		return Admin{}, f.NotRunning()
 	}
 	return f.dialAdmin(peers, bundle)
 }
@@ -41,6 +37,15 @@ func (f Folder) Admin(peers service.Peers) (Admin, error) {
 // Routes are the ways to the services, for the holder of a bundle.
 func (f Folder) Routes(peers service.Peers, bundle secrets.Bundle) service.Routes {
 	return service.Routes{SocketDir: f.SocketDir(), Peers: peers, Papers: bundle.Papers}
+}
+
+// answers says whether queue-svc listens in the folder.
+func (f Folder) answers() bool {
+	knock, err := net.Dial("unix", reach.Queue.Socket(f.SocketDir()))
+	if err == nil {
+		_ = knock.Close()
+	}
+	return err == nil
 }
 
 // AdminSecrets reads the command line's own secrets.

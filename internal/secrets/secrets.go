@@ -16,18 +16,20 @@ import (
 	"github.com/pendra/pendra/internal/token"
 )
 
-// Instance is every secret. Only `pendra init` and `pendra up` read it.
+// Instance is every secret. Only the commands that hold the database owner's role read it.
 type Instance struct {
 	ClusterPassword   string                `json:"clusterPassword"`
 	AdminToken        string                `json:"adminToken"`
 	TicketKey         ed25519.PrivateKey    `json:"ticketKey"`
 	DatabasePasswords map[reach.Name]string `json:"databasePasswords"`
 	BrokerPasswords   map[reach.Name]string `json:"brokerPasswords"`
-	SealKeys          map[reach.Name][]byte `json:"sealKeys"`
+	SealKeys          SealKeys              `json:"sealKeys"`
 	ProbeTokens       map[reach.Name]string `json:"probeTokens"`
 	// Authority and RoutePassword, which NATS's nodes ask of one another, are used only between hosts.
 	Authority     identity.Authority `json:"authority"`
 	RoutePassword string             `json:"routePassword"`
+	// RetiredSealKeys are kept while a rotation is under way.
+	RetiredSealKeys []SealKeys `json:"retiredSealKeys,omitempty"`
 }
 
 // Bundle is what one process is handed.
@@ -82,7 +84,7 @@ func (d Dir) Ensure() (*Instance, error) {
 		RoutePassword:     token.New(),
 		DatabasePasswords: map[reach.Name]string{},
 		BrokerPasswords:   map[reach.Name]string{},
-		SealKeys:          map[reach.Name][]byte{},
+		SealKeys:          SealKeys{},
 		ProbeTokens:       map[reach.Name]string{},
 	}
 	var err error

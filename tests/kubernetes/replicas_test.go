@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,6 +35,7 @@ func TestNothingAcknowledgedIsLost(t *testing.T) {
 	progress("the pods are up")
 	c.checkDoctor()
 	tr.checkAcrossReplicas()
+	c.checkBackup()
 
 	stop := rig.InBackground(t, tr.run)
 	tr.awaitCalm("nothing was wrong")
@@ -86,6 +88,16 @@ func (c *cluster) checkDoctor() {
 	defer c.setFaults()
 	if _, err := output(c.of("admin")[0].exec("pendra", "doctor", "--outside", outside.Addr().String())); err == nil || !strings.Contains(err.Error(), "found faults") {
 		c.t.Errorf("with the way out open to all, doctor said %v", err)
+	}
+}
+
+// checkBackup does as docs/kubernetes.md says, with the pod's own address for the forwarded port.
+func (c *cluster) checkBackup() {
+	data, file := filepath.Join(c.dir, "data"), filepath.Join(c.t.TempDir(), "backup")
+	password, address := "PGPASSWORD="+contentOf(c.t, data+"/secrets/postgres/password"), "postgres://pendra@"+c.of("postgres")[0].address(5432)+"/pendra?sslmode=disable"
+	for _, args := range [][]string{{"backup", file}, {"restore", "--check", file}} {
+		_, err := output(instance.Command(c.t, []string{password}, append(args, "--data", data, "--database-url", address)...))
+		must(c.t, err)
 	}
 }
 
