@@ -6,9 +6,9 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
-ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres
+ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,kubernetes
 
-.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-postgres test-faults bench snapshot baseline sample generate check-generated lint
+.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-postgres test-kubernetes test-faults bench snapshot baseline sample generate check-generated lint
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -60,6 +60,10 @@ test-compose: build
 # Needs two major versions of PostgreSQL: OLDER_POSTGRES and NEWER_POSTGRES name their bin folders.
 test-postgres: build
 	$(GO_TEST) -tags postgres -run 'PostgreSQL' ./tests/backups
+
+# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes.
+test-kubernetes: build
+	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
 
 # POSTS and SEED override the defaults, 1000 and 1.
 test-faults: build

@@ -46,7 +46,7 @@ func exportAll(ctx context.Context, listener net.Listener, folder Folder, log *s
 	held, _ := folder.AdminSecrets() // A container has none, and is asked for none.
 	sources := map[reach.Name]metrics.Source{}
 	for _, s := range reach.Table {
-		conn, err := service.DialWithToken(s.Name.ProbeSocket(folder.SocketDir()), held.ProbeTokens[s.Name])
+		conn, err := service.Dial(s.Name.ProbeSocket(folder.SocketDir()), service.WithToken(held.ProbeTokens[s.Name]))
 		if err != nil {
 			return err
 		}

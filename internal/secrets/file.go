@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/pendra/pendra/internal/durable"
 	"github.com/pendra/pendra/internal/reach"
@@ -28,18 +29,18 @@ func (d Dir) write(holder reach.Name, value any) error {
 	if err != nil {
 		return err
 	}
-	return d.replace(holder, content, 0o600)
+	return replace(d.File(holder), content, 0o600)
 }
 
 // replace writes a file whole and durably, since a lost sealing key loses every credential.
-func (d Dir) replace(holder reach.Name, content []byte, mode os.FileMode) error {
-	if stored, err := os.ReadFile(d.File(holder)); err == nil && bytes.Equal(stored, content) {
+func replace(path string, content []byte, mode os.FileMode) error {
+	if stored, err := os.ReadFile(path); err == nil && bytes.Equal(stored, content) {
 		return nil
 	}
-	if err := os.MkdirAll(d.Folder(holder), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return durable.Write(d.File(holder), mode, func(to io.Writer) error {
+	return durable.Write(path, mode, func(to io.Writer) error {
 		_, err := to.Write(content)
 		return err
 	})
