@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"strings"
 	"time"
@@ -14,6 +15,10 @@ import (
 
 	"github.com/pendra/pendra/internal/refusal"
 )
+
+// planning has each statement planned once for a connection, since planning a list costs more than running it.
+// That plan serves teams of every size and outlasts a table's growth, so it keeps to the indexes.
+var planning = map[string]string{"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off", "random_page_cost": "1.1", "jit": "off"}
 
 // Open makes a small pool that connects when first used and drains when idle.
 func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
@@ -25,6 +30,7 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config.MaxConnIdleTime = 20 * time.Second
 	config.HealthCheckPeriod = 10 * time.Second
 	config.ConnConfig.ConnectTimeout = 5 * time.Second
+	maps.Copy(config.ConnConfig.RuntimeParams, planning)
 	return pgxpool.NewWithConfig(ctx, config)
 }
 

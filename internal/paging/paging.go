@@ -41,7 +41,8 @@ type Page struct {
 	// First says that the page begins at the top of the list.
 	First bool
 
-	list string
+	list  string
+	start Position
 }
 
 // Browse gives the page that a link leads to. Without a good cursor it begins at start.
@@ -50,7 +51,7 @@ func Browse(list, cursor string, start Position, limit int) Page {
 	if !ok {
 		after = start
 	}
-	return Page{Limit: limit, After: after, First: !ok, list: list}
+	return Page{Limit: limit, After: after, First: !ok, list: list, start: start}
 }
 
 // Read gives the page that a request asks for. Without a cursor it begins at start, and a bad one is refused.
@@ -96,14 +97,31 @@ func Slice[Row any](p Page, all []Row) ([]Row, *string) {
 	return Cut(p, all[start:], func(Row) Position { return Position{Number: int64(start + p.Limit)} })
 }
 
-// Total gives a list's total and totalCapped. It calls count only if the page does not tell.
-func (p Page) Total(rows int, count func() (int64, error)) (total int32, capped *bool, err error) {
-	counted := int64(rows)
-	if !p.First || rows > p.Limit {
-		counted, err = count()
+// Listing is a page of a tool's list, with its total, totalCapped and nextCursor.
+type Listing[Row any] struct {
+	Rows   []Row
+	Total  int32
+	Capped *bool
+	Next   *string
+}
+
+// Fetch gets a page from a query whose every row carries the list's total, which saves a second one.
+func Fetch[Row any](p Page, query func(after Position, limit int32) ([]Row, error), read func(Row) (at Position, total int64)) (Listing[Row], error) {
+	var listing Listing[Row]
+	rows, err := query(p.After, p.RowLimit())
+	listing.Rows, listing.Next = Cut(p, rows, func(row Row) Position {
+		at, _ := read(row)
+		return at
+	})
+	if err == nil && len(rows) == 0 && !p.First {
+		// The rows after the cursor have left the list, but those before it still count.
+		rows, err = query(p.start, 1)
 	}
-	total, capped = Cap(int(counted))
-	return total, capped, err
+	if len(rows) > 0 {
+		_, total := read(rows[0])
+		listing.Total, listing.Capped = Cap(int(total))
+	}
+	return listing, err
 }
 
 // Cap gives total and totalCapped for a known count.

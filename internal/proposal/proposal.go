@@ -16,6 +16,9 @@ const (
 	Dropped     = "Dropped"
 )
 
+// States lists them all, the most common first.
+var States = []string{Published, Rejected, Simulated, Pending, Dropped, Approved, Failed, Unconfirmed, Publishing}
+
 var titles = say.Titles[string]{
 	Pending:     say.F("Pending"),
 	Approved:    say.F("Approved"),

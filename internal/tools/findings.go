@@ -25,31 +25,50 @@ func (s *Shared) ListFindings(ctx context.Context, request *pendrav1.ListFinding
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.db.ListFindings(ctx, store.ListFindingsParams{
-		TeamID: filter.TeamID, FromTime: filter.FromTime, ToTime: filter.ToTime, MinScore: filter.MinScore, MaxScore: filter.MaxScore,
-		BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
+	listing, err := paging.Fetch(page, func(after paging.Position, limit int32) ([]store.ListFindingsRow, error) {
+		return s.findingsBefore(ctx, filter, after, limit)
+	}, func(row store.ListFindingsRow) (paging.Position, int64) {
+		return paging.Position{Time: row.CreatedAt, ID: row.ID, Number: filter.ToTime.Unix() - 1}, row.Total
 	})
 	if err != nil {
 		return nil, err
 	}
-	response := &pendrav1.ListFindingsResponse{}
-	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountFindings(ctx, filter) })
-	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListFindingsRow) paging.Position {
-		return paging.Position{Time: row.CreatedAt, ID: row.ID, Number: filter.ToTime.Unix() - 1}
-	})
-	for _, row := range rows {
+	response := &pendrav1.ListFindingsResponse{Total: listing.Total, TotalCapped: listing.Capped, NextCursor: listing.Next}
+	for _, row := range listing.Rows {
 		response.Findings = append(response.Findings, &pendrav1.FindingRow{
 			FindingId: row.ID.String(), Title: row.Title, Url: row.URL, Score: row.Score, SavedAt: Stamp(row.CreatedAt),
 		})
 	}
-	return response, err
+	return response, nil
 }
 
-// unscored is how the queries see a finding without a score.
-const unscored = -1
+func (s *Shared) findingsBefore(ctx context.Context, f store.ListFindingsByScoreParams, before paging.Position, limit int32) ([]store.ListFindingsRow, error) {
+	// Given two upper bounds, an index may start at the wrong one.
+	if !before.Time.Before(f.ToTime) {
+		before = paging.Position{Time: f.ToTime}
+	}
+	if f.MinScore == unscored && f.MaxScore == bestScore {
+		return s.db.ListFindings(ctx, store.ListFindingsParams{
+			TeamID: f.TeamID, FromTime: f.FromTime, ToTime: f.ToTime, BeforeTime: before.Time, BeforeID: before.ID, RowLimit: limit,
+		})
+	}
+	f.BeforeTime, f.BeforeID, f.RowLimit = before.Time, before.ID, limit
+	scored, err := s.db.ListFindingsByScore(ctx, f)
+	rows := make([]store.ListFindingsRow, len(scored))
+	for i, row := range scored {
+		rows[i] = store.ListFindingsRow(row)
+	}
+	return rows, err
+}
 
-func findingFilter(caller ticket.Caller, request *pendrav1.ListFindingsRequest, page paging.Page) (store.CountFindingsParams, error) {
-	filter := store.CountFindingsParams{TeamID: caller.Team, MinScore: unscored, MaxScore: 100}
+const (
+	// unscored is how the queries see a finding without a score.
+	unscored  = -1
+	bestScore = 100
+)
+
+func findingFilter(caller ticket.Caller, request *pendrav1.ListFindingsRequest, page paging.Page) (store.ListFindingsByScoreParams, error) {
+	filter := store.ListFindingsByScoreParams{TeamID: caller.Team, MinScore: unscored, MaxScore: bestScore}
 	zone, err := timezone.Load(caller.TimeZone)
 	if err != nil {
 		return filter, err

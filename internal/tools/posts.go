@@ -26,22 +26,20 @@ func (s *Shared) ListPastPosts(ctx context.Context, request *pendrav1.ListPastPo
 	if err != nil {
 		return nil, err
 	}
-	filter := store.CountPostsParams{
-		TeamID: ticket.CallerOf(ctx).Team, AccountIds: accounts.IDs(), IncludeSimulated: request.GetIncludeSimulated(), Query: Optional(query),
+	filter := store.SearchPostsParams{TeamID: ticket.CallerOf(ctx).Team, AccountIds: accounts.IDs(), Simulated: []bool{false}, Query: query}
+	if request.GetIncludeSimulated() {
+		filter.Simulated = []bool{false, true}
 	}
-	rows, err := s.db.ListPosts(ctx, store.ListPostsParams{
-		TeamID: filter.TeamID, AccountIds: filter.AccountIds, IncludeSimulated: filter.IncludeSimulated, Query: filter.Query,
-		BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
+	listing, err := paging.Fetch(page, func(after paging.Position, limit int32) ([]store.ListPostsRow, error) {
+		return s.postsBefore(ctx, filter, after, limit)
+	}, func(row store.ListPostsRow) (paging.Position, int64) {
+		return paging.Position{Time: row.PublishedAt, ID: row.ProposalID}, row.Total
 	})
 	if err != nil {
 		return nil, err
 	}
-	response := &pendrav1.ListPastPostsResponse{}
-	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountPosts(ctx, filter) })
-	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListPostsRow) paging.Position {
-		return paging.Position{Time: row.PublishedAt, ID: row.ProposalID}
-	})
-	for _, row := range rows {
+	response := &pendrav1.ListPastPostsResponse{Total: listing.Total, TotalCapped: listing.Capped, NextCursor: listing.Next}
+	for _, row := range listing.Rows {
 		a := accounts.Get(row.AccountID)
 		post := &pendrav1.PastPost{
 			ProposalId: row.ProposalID.String(), Account: a.Name, Platform: a.Platform, State: proposal.Published,
@@ -51,10 +49,25 @@ func (s *Shared) ListPastPosts(ctx context.Context, request *pendrav1.ListPastPo
 		if row.Simulated {
 			post.State = proposal.Simulated
 		}
-		post.Truncated = fit(len(rows), &post.Text, post.ProposedText)
+		post.Truncated = fit(len(listing.Rows), &post.Text, post.ProposedText)
 		response.Posts = append(response.Posts, post)
 	}
-	return response, err
+	return response, nil
+}
+
+func (s *Shared) postsBefore(ctx context.Context, f store.SearchPostsParams, before paging.Position, limit int32) ([]store.ListPostsRow, error) {
+	if f.Query == "" {
+		return s.db.ListPosts(ctx, store.ListPostsParams{
+			AccountIds: f.AccountIds, Simulated: f.Simulated, BeforeTime: before.Time, BeforeID: before.ID, RowLimit: limit,
+		})
+	}
+	f.BeforeTime, f.BeforeID, f.RowLimit = before.Time, before.ID, limit
+	found, err := s.db.SearchPosts(ctx, f)
+	rows := make([]store.ListPostsRow, len(found))
+	for i, row := range found {
+		rows[i] = store.ListPostsRow(row)
+	}
+	return rows, err
 }
 
 func searchQuery(text string) (string, error) {

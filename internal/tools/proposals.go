@@ -29,20 +29,21 @@ func (s *Shared) ListProposals(ctx context.Context, request *pendrav1.ListPropos
 			return nil, err
 		}
 	}
-	filter := store.CountProposalsParams{TeamID: caller.Team, AccountIds: accounts.IDs(), State: request.GetState(), Kind: request.GetKind()}
-	rows, err := s.db.ListProposals(ctx, store.ListProposalsParams{
-		TeamID: filter.TeamID, AccountIds: filter.AccountIds, State: filter.State, Kind: filter.Kind,
-		BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
+	filter := store.ListProposalsParams{AccountIds: accounts.IDs(), States: proposal.States, EveryState: true, Kind: request.GetKind()}
+	if request.GetState() != "" {
+		filter.States, filter.EveryState = []string{request.GetState()}, false
+	}
+	listing, err := paging.Fetch(page, func(after paging.Position, limit int32) ([]store.ListProposalsRow, error) {
+		filter.BeforeTime, filter.BeforeID, filter.RowLimit = after.Time, after.ID, limit
+		return s.db.ListProposals(ctx, filter)
+	}, func(row store.ListProposalsRow) (paging.Position, int64) {
+		return paging.Position{Time: row.CreatedAt, ID: row.ID}, row.Total
 	})
 	if err != nil {
 		return nil, err
 	}
-	response := &pendrav1.ListProposalsResponse{}
-	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountProposals(ctx, filter) })
-	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListProposalsRow) paging.Position {
-		return paging.Position{Time: row.CreatedAt, ID: row.ID}
-	})
-	for _, row := range rows {
+	response := &pendrav1.ListProposalsResponse{Total: listing.Total, TotalCapped: listing.Capped, NextCursor: listing.Next}
+	for _, row := range listing.Rows {
 		a := accounts.Get(*row.AccountID)
 		listed := &pendrav1.Proposal{
 			ProposalId: row.ID.String(), Kind: row.Kind, Account: a.Name, State: row.State, Reason: Optional(row.StateReason.String()),
@@ -55,10 +56,10 @@ func (s *Shared) ListProposals(ctx context.Context, request *pendrav1.ListPropos
 		} else if row.State == proposal.Approved && row.HeldUntil != nil {
 			listed.Reason = new(strings.TrimSpace("It waits for its article's page. " + listed.GetReason()))
 		}
-		listed.Truncated = fit(len(rows), &listed.Text)
+		listed.Truncated = fit(len(listing.Rows), &listed.Text)
 		response.Proposals = append(response.Proposals, listed)
 	}
-	return response, err
+	return response, nil
 }
 
 // withSites adds the team's other sites, without their names. They have only articles, which stay readable to every connection.

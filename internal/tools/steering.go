@@ -22,18 +22,17 @@ func (s *Shared) ListSources(ctx context.Context, request *pendrav1.ListSourcesR
 	if err != nil {
 		return nil, err
 	}
-	team := ticket.CallerOf(ctx).Team
-	rows, err := s.db.ListSources(ctx, store.ListSourcesParams{TeamID: team, AfterID: page.After.ID, RowLimit: page.RowLimit()})
+	listing, err := paging.Fetch(page, func(after paging.Position, limit int32) ([]store.ListSourcesRow, error) {
+		return s.db.ListSources(ctx, store.ListSourcesParams{TeamID: ticket.CallerOf(ctx).Team, AfterID: after.ID, RowLimit: limit})
+	}, func(row store.ListSourcesRow) (paging.Position, int64) { return paging.Position{ID: row.ID}, row.Total })
 	if err != nil {
 		return nil, err
 	}
-	response := &pendrav1.ListSourcesResponse{}
-	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return s.db.CountSources(ctx, team) })
-	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListSourcesRow) paging.Position { return paging.Position{ID: row.ID} })
-	for _, row := range rows {
+	response := &pendrav1.ListSourcesResponse{Total: listing.Total, TotalCapped: listing.Capped, NextCursor: listing.Next}
+	for _, row := range listing.Rows {
 		response.Sources = append(response.Sources, &pendrav1.Source{
 			Url: row.URL, Title: Optional(row.Title), LastReadAt: OptionalStamp(row.LastReadAt), LastError: Optional(row.LastError),
 		})
 	}
-	return response, err
+	return response, nil
 }

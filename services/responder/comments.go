@@ -35,29 +35,27 @@ func (r *responder) ListNotifications(ctx context.Context, request *pendrav1.Lis
 	if err != nil {
 		return nil, err
 	}
-	filter := store.CountCommentsParams{AccountIds: accounts.IDs(), States: []string{cmp.Or(request.GetState(), comment.New)}}
+	states := []string{cmp.Or(request.GetState(), comment.New)}
 	if request.GetState() == "All" {
-		filter.States = comment.States
+		states = comment.States
 	}
-	rows, err := r.db.ListComments(ctx, store.ListCommentsParams{
-		AccountIds: filter.AccountIds, States: filter.States, BeforeTime: page.After.Time, BeforeID: page.After.ID, RowLimit: page.RowLimit(),
+	listing, err := paging.Fetch(page, func(after paging.Position, limit int32) ([]store.ListCommentsRow, error) {
+		return r.db.ListComments(ctx, store.ListCommentsParams{AccountIds: accounts.IDs(), States: states, BeforeTime: after.Time, BeforeID: after.ID, RowLimit: limit})
+	}, func(row store.ListCommentsRow) (paging.Position, int64) {
+		return paging.Position{Time: row.WrittenAt, ID: row.ID}, row.Total
 	})
 	if err != nil {
 		return nil, err
 	}
-	response := &pendrav1.ListNotificationsResponse{}
-	response.Total, response.TotalCapped, err = page.Total(len(rows), func() (int64, error) { return r.db.CountComments(ctx, filter) })
-	rows, response.NextCursor = paging.Cut(page, rows, func(row store.ListCommentsRow) paging.Position {
-		return paging.Position{Time: row.WrittenAt, ID: row.ID}
-	})
-	for _, row := range rows {
+	response := &pendrav1.ListNotificationsResponse{Total: listing.Total, TotalCapped: listing.Capped, NextCursor: listing.Next}
+	for _, row := range listing.Rows {
 		said := describe(comment.Remark{Author: row.Author, Text: row.Text, Cut: row.TextCut, At: row.WrittenAt}, excerptLength)
 		response.Comments = append(response.Comments, &pendrav1.Notification{
 			CommentId: row.ID.String(), Account: accounts.Get(row.AccountID).Name, State: row.State, PostId: tools.OptionalID(row.PostID),
 			Author: said.Author, Text: said.GetText(), Truncated: said.Truncated, WrittenAt: said.GetWrittenAt(),
 		})
 	}
-	return response, err
+	return response, nil
 }
 
 func (r *responder) GetCommentContext(ctx context.Context, request *pendrav1.GetCommentContextRequest) (*pendrav1.GetCommentContextResponse, error) {

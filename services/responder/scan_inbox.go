@@ -62,8 +62,12 @@ func (r *responder) ScanInbox(ctx context.Context, request *pendrav1.ScanInboxRe
 	for _, scan := range response.GetScans() {
 		response.Added += scan.GetAdded()
 	}
-	waiting, err := r.db.CountComments(ctx, store.CountCommentsParams{AccountIds: accounts.IDs(), States: []string{comment.New}})
-	response.Waiting, _ = paging.Cap(int(waiting))
+	waiting, err := r.db.ListComments(ctx, store.ListCommentsParams{
+		AccountIds: accounts.IDs(), States: []string{comment.New}, BeforeTime: paging.Newest.Time, RowLimit: 1,
+	})
+	if len(waiting) > 0 {
+		response.Waiting, _ = paging.Cap(int(waiting[0].Total))
+	}
 	return response, err
 }
 

@@ -18,6 +18,7 @@ GRANT EXECUTE ON FUNCTION fill_upload TO {gateway};
 GRANT SELECT (id, team_id, name, platform, language, mode, status, terms, has_mailbox, buys_figures, typed_figures) ON accounts
     TO {curator}, {writer}, {responder}, {analyst};
 GRANT SELECT ON posts TO {curator}, {writer}, {responder}, {analyst};
+GRANT EXECUTE ON FUNCTION filed_under TO {curator}, {writer}, {analyst}, {queue};
 GRANT SELECT ON interest_profiles TO {curator}, {writer}, {analyst};
 GRANT SELECT ON rejections TO {curator}, {writer}, {responder};
 GRANT SELECT ON finding_cards TO {curator}, {writer};

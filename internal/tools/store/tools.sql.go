@@ -13,117 +13,6 @@ import (
 	"uuid"
 )
 
-const countFindings = `-- name: CountFindings :one
-SELECT count(*) FROM (
-    SELECT 1 FROM findings
-    WHERE team_id = $1 AND created_at >= $2 AND created_at < $3
-      AND coalesce(score, -1) BETWEEN $4::integer AND $5::integer
-    LIMIT 1001) counted
-`
-
-type CountFindingsParams struct {
-	TeamID   uuid.UUID
-	FromTime time.Time
-	ToTime   time.Time
-	MinScore int32
-	MaxScore int32
-}
-
-func (q *Queries) CountFindings(ctx context.Context, arg CountFindingsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countFindings,
-		arg.TeamID,
-		arg.FromTime,
-		arg.ToTime,
-		arg.MinScore,
-		arg.MaxScore,
-	)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
-const countPosts = `-- name: CountPosts :one
-SELECT count(*) FROM (
-    SELECT 1 FROM posts
-    WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated) AND NOT is_reply
-      AND ($4::tsquery IS NULL OR words @@ $4::tsquery)
-    LIMIT 1001) counted
-`
-
-type CountPostsParams struct {
-	TeamID           uuid.UUID
-	AccountIds       []uuid.UUID
-	IncludeSimulated bool
-	Query            *string
-}
-
-func (q *Queries) CountPosts(ctx context.Context, arg CountPostsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countPosts,
-		arg.TeamID,
-		arg.AccountIds,
-		arg.IncludeSimulated,
-		arg.Query,
-	)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
-const countProposals = `-- name: CountProposals :one
-SELECT count(*) FROM (
-    SELECT 1 FROM proposals
-    WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::text = '' OR state = $3)
-      AND ($4::text = '' OR kind = $4)
-    LIMIT 1001) counted
-`
-
-type CountProposalsParams struct {
-	TeamID     uuid.UUID
-	AccountIds []uuid.UUID
-	State      string
-	Kind       string
-}
-
-func (q *Queries) CountProposals(ctx context.Context, arg CountProposalsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countProposals,
-		arg.TeamID,
-		arg.AccountIds,
-		arg.State,
-		arg.Kind,
-	)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
-const countRejections = `-- name: CountRejections :one
-SELECT count(*) FROM (
-    SELECT 1 FROM rejections WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) LIMIT 1001) counted
-`
-
-type CountRejectionsParams struct {
-	TeamID     uuid.UUID
-	AccountIds []uuid.UUID
-}
-
-func (q *Queries) CountRejections(ctx context.Context, arg CountRejectionsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countRejections, arg.TeamID, arg.AccountIds)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
-const countSources = `-- name: CountSources :one
-SELECT count(*) FROM (SELECT 1 FROM sources WHERE team_id = $1 LIMIT 1001) counted
-`
-
-func (q *Queries) CountSources(ctx context.Context, teamID uuid.UUID) (int64, error) {
-	row := q.db.QueryRow(ctx, countSources, teamID)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const getFinding = `-- name: GetFinding :one
 SELECT f.id, f.title, f.url, f.summary, f.score, f.score_reason, f.created_at, (c.picture IS NOT NULL)::boolean AS has_picture
 FROM findings f LEFT JOIN finding_cards c ON c.finding_id = f.id WHERE f.team_id = $1 AND f.id = $2
@@ -173,8 +62,9 @@ type GetInterestProfileRow struct {
 	Avoid    []string
 }
 
-// A list is a query for the page and one for the total. The page starts after a
-// (before_time, before_id) position; the total stops just past 1,000.
+// A list's page starts after a (before_time, before_id) position. Each row carries the total, which stops just past 1,000.
+// A page merges the starts of some ranges of an index, and then looks its rows up. A total counts the oldest rows,
+// for which the index alone answers. See "Queries" in docs/development.md.
 func (q *Queries) GetInterestProfile(ctx context.Context, teamID uuid.UUID) (GetInterestProfileRow, error) {
 	row := q.db.QueryRow(ctx, getInterestProfile, teamID)
 	var i GetInterestProfileRow
@@ -270,19 +160,19 @@ func (q *Queries) ListAccounts(ctx context.Context, teamID uuid.UUID) ([]ListAcc
 }
 
 const listFindings = `-- name: ListFindings :many
-SELECT id, title, url, score, created_at FROM findings
-WHERE team_id = $1 AND created_at >= $2 AND created_at < $3
-  AND coalesce(score, -1) BETWEEN $4::integer AND $5::integer
-  AND (created_at, id) < ($6::timestamptz, $7::uuid)
-ORDER BY created_at DESC, id DESC LIMIT $8
+SELECT f.id, f.title, f.url, f.score, f.created_at, (
+    SELECT count(*) FROM (
+        SELECT FROM findings c WHERE c.team_id = $1 AND c.created_at >= $2 AND c.created_at < $3
+        ORDER BY c.created_at, c.id LIMIT 1001) counted) AS total
+FROM findings f
+WHERE f.team_id = $1 AND f.created_at >= $2 AND (f.created_at, f.id) < ($4::timestamptz, $5::uuid)
+ORDER BY f.created_at DESC, f.id DESC LIMIT $6
 `
 
 type ListFindingsParams struct {
 	TeamID     uuid.UUID
 	FromTime   time.Time
 	ToTime     time.Time
-	MinScore   int32
-	MaxScore   int32
 	BeforeTime time.Time
 	BeforeID   uuid.UUID
 	RowLimit   int32
@@ -294,16 +184,14 @@ type ListFindingsRow struct {
 	URL       string
 	Score     *int32
 	CreatedAt time.Time
+	Total     int64
 }
 
-// An unscored finding counts as -1.
 func (q *Queries) ListFindings(ctx context.Context, arg ListFindingsParams) ([]ListFindingsRow, error) {
 	rows, err := q.db.Query(ctx, listFindings,
 		arg.TeamID,
 		arg.FromTime,
 		arg.ToTime,
-		arg.MinScore,
-		arg.MaxScore,
 		arg.BeforeTime,
 		arg.BeforeID,
 		arg.RowLimit,
@@ -321,6 +209,84 @@ func (q *Queries) ListFindings(ctx context.Context, arg ListFindingsParams) ([]L
 			&i.URL,
 			&i.Score,
 			&i.CreatedAt,
+			&i.Total,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listFindingsByScore = `-- name: ListFindingsByScore :many
+SELECT f.id, f.title, f.url, f.score, f.created_at, (
+    SELECT count(*) FROM (
+        SELECT FROM generate_series(($1::integer + 5) / 5, ($2::integer + 5) / 5) band, LATERAL (
+            SELECT FROM findings c
+            WHERE c.team_id = $3 AND coalesce(c.score + 5, 0) / 5 = band AND coalesce(c.score, -1) >= $1::integer
+              AND c.created_at >= $4 AND c.created_at < $5
+            ORDER BY c.created_at, c.id LIMIT 1001) run
+        LIMIT 1001) counted) AS total
+FROM (
+    SELECT run.id, run.created_at FROM generate_series(($1::integer + 5) / 5, ($2::integer + 5) / 5) band, LATERAL (
+        SELECT r.id, r.created_at FROM findings r
+        WHERE r.team_id = $3 AND coalesce(r.score + 5, 0) / 5 = band AND coalesce(r.score, -1) >= $1::integer
+          AND r.created_at >= $4 AND (r.created_at, r.id) < ($6::timestamptz, $7::uuid)
+        ORDER BY r.created_at DESC, r.id DESC LIMIT $8) run
+    ORDER BY run.created_at DESC, run.id DESC LIMIT $8) page
+CROSS JOIN LATERAL (SELECT w.id, w.title, w.url, w.score, w.created_at FROM findings w WHERE w.id = page.id OFFSET 0) f
+ORDER BY page.created_at DESC, page.id DESC
+`
+
+type ListFindingsByScoreParams struct {
+	MinScore   int32
+	MaxScore   int32
+	TeamID     uuid.UUID
+	FromTime   time.Time
+	ToTime     time.Time
+	BeforeTime time.Time
+	BeforeID   uuid.UUID
+	RowLimit   int32
+}
+
+type ListFindingsByScoreRow struct {
+	ID        uuid.UUID
+	Title     string
+	URL       string
+	Score     *int32
+	CreatedAt time.Time
+	Total     int64
+}
+
+// An unscored finding counts as -1.
+func (q *Queries) ListFindingsByScore(ctx context.Context, arg ListFindingsByScoreParams) ([]ListFindingsByScoreRow, error) {
+	rows, err := q.db.Query(ctx, listFindingsByScore,
+		arg.MinScore,
+		arg.MaxScore,
+		arg.TeamID,
+		arg.FromTime,
+		arg.ToTime,
+		arg.BeforeTime,
+		arg.BeforeID,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListFindingsByScoreRow
+	for rows.Next() {
+		var i ListFindingsByScoreRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Title,
+			&i.URL,
+			&i.Score,
+			&i.CreatedAt,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}
@@ -333,21 +299,29 @@ func (q *Queries) ListFindings(ctx context.Context, arg ListFindingsParams) ([]L
 }
 
 const listPosts = `-- name: ListPosts :many
-SELECT proposal_id, account_id, simulated, text, proposed_text, finding_id, remote_id, remote_url, published_at FROM posts
-WHERE team_id = $1 AND account_id = ANY ($2::uuid[]) AND ($3::boolean OR NOT simulated) AND NOT is_reply
-  AND (published_at, proposal_id) < ($4::timestamptz, $5::uuid)
-  AND ($6::tsquery IS NULL OR words @@ $6::tsquery)
-ORDER BY published_at DESC, proposal_id DESC LIMIT $7
+SELECT p.proposal_id, p.account_id, p.simulated, p.text, p.proposed_text, p.finding_id, p.remote_id, p.remote_url, p.published_at, (
+    SELECT count(*) FROM (
+        SELECT FROM unnest($1::uuid[]) account, unnest($2::boolean[]) dry, LATERAL (
+            SELECT FROM posts c WHERE c.account_id = account AND c.simulated = dry AND NOT c.is_reply
+            ORDER BY c.published_at, c.proposal_id LIMIT 1001) run
+        LIMIT 1001) counted) AS total
+FROM (
+    SELECT run.proposal_id, run.published_at FROM unnest($1::uuid[]) account, unnest($2::boolean[]) dry, LATERAL (
+        SELECT r.proposal_id, r.published_at FROM posts r
+        WHERE r.account_id = account AND r.simulated = dry AND NOT r.is_reply
+          AND (r.published_at, r.proposal_id) < ($3::timestamptz, $4::uuid)
+        ORDER BY r.published_at DESC, r.proposal_id DESC LIMIT $5) run
+    ORDER BY run.published_at DESC, run.proposal_id DESC LIMIT $5) page
+CROSS JOIN LATERAL (SELECT proposal_id, team_id, account_id, simulated, is_reply, text, proposed_text, finding_id, remote_id, remote_url, published_at, words FROM posts w WHERE w.proposal_id = page.proposal_id OFFSET 0) p
+ORDER BY page.published_at DESC, page.proposal_id DESC
 `
 
 type ListPostsParams struct {
-	TeamID           uuid.UUID
-	AccountIds       []uuid.UUID
-	IncludeSimulated bool
-	BeforeTime       time.Time
-	BeforeID         uuid.UUID
-	Query            *string
-	RowLimit         int32
+	AccountIds []uuid.UUID
+	Simulated  []bool
+	BeforeTime time.Time
+	BeforeID   uuid.UUID
+	RowLimit   int32
 }
 
 type ListPostsRow struct {
@@ -360,16 +334,15 @@ type ListPostsRow struct {
 	RemoteID     string
 	RemoteURL    string
 	PublishedAt  time.Time
+	Total        int64
 }
 
 func (q *Queries) ListPosts(ctx context.Context, arg ListPostsParams) ([]ListPostsRow, error) {
 	rows, err := q.db.Query(ctx, listPosts,
-		arg.TeamID,
 		arg.AccountIds,
-		arg.IncludeSimulated,
+		arg.Simulated,
 		arg.BeforeTime,
 		arg.BeforeID,
-		arg.Query,
 		arg.RowLimit,
 	)
 	if err != nil {
@@ -389,6 +362,7 @@ func (q *Queries) ListPosts(ctx context.Context, arg ListPostsParams) ([]ListPos
 			&i.RemoteID,
 			&i.RemoteURL,
 			&i.PublishedAt,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}
@@ -402,23 +376,55 @@ func (q *Queries) ListPosts(ctx context.Context, arg ListPostsParams) ([]ListPos
 
 const listProposals = `-- name: ListProposals :many
 SELECT p.id, p.kind, p.account_id, p.state, p.state_reason, p.finding_id, p.comment_id, p.article_id, p.external_content_read, p.created_at,
-       p.due_at, p.held_until, r.parts, coalesce(posts.remote_url, '') AS remote_url
-FROM proposals p
-JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
-LEFT JOIN posts ON posts.proposal_id = p.id
-WHERE p.team_id = $1 AND p.account_id = ANY ($2::uuid[]) AND ($3::text = '' OR p.state = $3)
-  AND ($4::text = '' OR p.kind = $4) AND (p.created_at, p.id) < ($5::timestamptz, $6::uuid)
-ORDER BY p.created_at DESC, p.id DESC LIMIT $7
+       p.due_at, p.held_until, (SELECT v.parts FROM revisions v WHERE v.proposal_id = p.id AND v.number = p.revision) AS parts,
+       coalesce(CASE WHEN p.state IN ('Published', 'Simulated') THEN (SELECT o.remote_url FROM posts o WHERE o.proposal_id = p.id) END, '')::text AS remote_url, (
+    SELECT count(*) FROM (
+        SELECT FROM unnest($1::uuid[]) account, unnest($2::text[]) wanted, LATERAL (
+            SELECT FROM proposals c WHERE c.account_id = account AND c.state = wanted AND ($3::text = '' OR c.kind = 'post')
+            ORDER BY c.created_at, c.id LIMIT 1001) run
+        WHERE $3::text IN ('', 'post')
+        UNION ALL
+        SELECT FROM unnest($1::uuid[]) account, unnest($2::text[]) wanted, LATERAL (
+            SELECT FROM proposals c WHERE c.account_id = account AND c.state = wanted AND c.kind = $3::text AND c.kind <> 'post'
+            ORDER BY c.created_at, c.id LIMIT 1001) run
+        WHERE $3::text NOT IN ('', 'post')
+        LIMIT 1001) counted) AS total
+FROM (
+    SELECT run.id, run.created_at FROM unnest($1::uuid[]) account, LATERAL (
+        SELECT r.id, r.created_at FROM proposals r
+        WHERE r.account_id = account AND ($3::text = '' OR r.kind = 'post') AND (r.created_at, r.id) < ($5::timestamptz, $6::uuid)
+        ORDER BY r.created_at DESC, r.id DESC LIMIT $4) run
+    WHERE $3::text IN ('', 'post') AND $7::boolean
+    UNION ALL
+    SELECT run.id, run.created_at FROM unnest($1::uuid[]) account, unnest($2::text[]) wanted, LATERAL (
+        SELECT r.id, r.created_at FROM proposals r
+        WHERE r.account_id = account AND r.state = wanted AND ($3::text = '' OR r.kind = 'post')
+          AND (r.created_at, r.id) < ($5::timestamptz, $6::uuid)
+        ORDER BY r.created_at DESC, r.id DESC LIMIT $4) run
+    WHERE $3::text IN ('', 'post') AND NOT $7::boolean
+    UNION ALL
+    SELECT run.id, run.created_at FROM unnest($1::uuid[]) account, unnest($2::text[]) wanted, LATERAL (
+        SELECT r.id, r.created_at FROM proposals r
+        WHERE r.account_id = account AND r.state = wanted AND r.kind = $3::text AND r.kind <> 'post'
+          AND (r.created_at, r.id) < ($5::timestamptz, $6::uuid)
+        ORDER BY r.created_at DESC, r.id DESC LIMIT $4) run
+    WHERE $3::text NOT IN ('', 'post')
+    ORDER BY 2 DESC, 1 DESC LIMIT $4) page
+CROSS JOIN LATERAL (
+    SELECT w.id, w.kind, w.account_id, w.state, w.state_reason, w.finding_id, w.comment_id, w.article_id, w.external_content_read,
+           w.created_at, w.due_at, w.held_until, w.revision
+    FROM proposals w WHERE w.id = page.id OFFSET 0) p
+ORDER BY page.created_at DESC, page.id DESC
 `
 
 type ListProposalsParams struct {
-	TeamID     uuid.UUID
 	AccountIds []uuid.UUID
-	State      string
+	States     []string
 	Kind       string
+	RowLimit   int32
 	BeforeTime time.Time
 	BeforeID   uuid.UUID
-	RowLimit   int32
+	EveryState bool
 }
 
 type ListProposalsRow struct {
@@ -436,17 +442,19 @@ type ListProposalsRow struct {
 	HeldUntil           *time.Time
 	Parts               []string
 	RemoteURL           string
+	Total               int64
 }
 
+// Nearly all proposals are posts, so the other kinds have an index of their own. One branch of each union runs.
 func (q *Queries) ListProposals(ctx context.Context, arg ListProposalsParams) ([]ListProposalsRow, error) {
 	rows, err := q.db.Query(ctx, listProposals,
-		arg.TeamID,
 		arg.AccountIds,
-		arg.State,
+		arg.States,
 		arg.Kind,
+		arg.RowLimit,
 		arg.BeforeTime,
 		arg.BeforeID,
-		arg.RowLimit,
+		arg.EveryState,
 	)
 	if err != nil {
 		return nil, err
@@ -470,6 +478,7 @@ func (q *Queries) ListProposals(ctx context.Context, arg ListProposalsParams) ([
 			&i.HeldUntil,
 			&i.Parts,
 			&i.RemoteURL,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}
@@ -482,14 +491,22 @@ func (q *Queries) ListProposals(ctx context.Context, arg ListProposalsParams) ([
 }
 
 const listRejections = `-- name: ListRejections :many
-SELECT proposal_id, kind, account_id, finding_id, comment_id, parts, reason, note, decided_at FROM rejections
-WHERE team_id = $1 AND account_id = ANY ($2::uuid[])
-  AND (decided_at, proposal_id) < ($3::timestamptz, $4::uuid)
-ORDER BY decided_at DESC, proposal_id DESC LIMIT $5
+SELECT j.proposal_id, j.kind, j.listed_under, j.finding_id, j.comment_id, j.parts, j.reason, j.note, j.decided_at, (
+    SELECT count(*) FROM (
+        SELECT FROM unnest($1::uuid[]) account, LATERAL (
+            SELECT FROM rejections c WHERE c.listed_under = account ORDER BY c.decided_at, c.proposal_id LIMIT 1001) run
+        LIMIT 1001) counted) AS total
+FROM (
+    SELECT run.proposal_id, run.decided_at FROM unnest($1::uuid[]) account, LATERAL (
+        SELECT r.proposal_id, r.decided_at FROM rejections r
+        WHERE r.listed_under = account AND (r.decided_at, r.proposal_id) < ($2::timestamptz, $3::uuid)
+        ORDER BY r.decided_at DESC, r.proposal_id DESC LIMIT $4) run
+    ORDER BY run.decided_at DESC, run.proposal_id DESC LIMIT $4) page
+CROSS JOIN LATERAL (SELECT team_id, proposal_id, kind, listed_under, finding_id, parts, reason, note, decided_at, comment_id FROM rejections w WHERE w.proposal_id = page.proposal_id OFFSET 0) j
+ORDER BY page.decided_at DESC, page.proposal_id DESC
 `
 
 type ListRejectionsParams struct {
-	TeamID     uuid.UUID
 	AccountIds []uuid.UUID
 	BeforeTime time.Time
 	BeforeID   uuid.UUID
@@ -497,20 +514,20 @@ type ListRejectionsParams struct {
 }
 
 type ListRejectionsRow struct {
-	ProposalID uuid.UUID
-	Kind       string
-	AccountID  *uuid.UUID
-	FindingID  *uuid.UUID
-	CommentID  *uuid.UUID
-	Parts      []string
-	Reason     *string
-	Note       string
-	DecidedAt  time.Time
+	ProposalID  uuid.UUID
+	Kind        string
+	ListedUnder uuid.UUID
+	FindingID   *uuid.UUID
+	CommentID   *uuid.UUID
+	Parts       []string
+	Reason      *string
+	Note        string
+	DecidedAt   time.Time
+	Total       int64
 }
 
 func (q *Queries) ListRejections(ctx context.Context, arg ListRejectionsParams) ([]ListRejectionsRow, error) {
 	rows, err := q.db.Query(ctx, listRejections,
-		arg.TeamID,
 		arg.AccountIds,
 		arg.BeforeTime,
 		arg.BeforeID,
@@ -526,13 +543,14 @@ func (q *Queries) ListRejections(ctx context.Context, arg ListRejectionsParams) 
 		if err := rows.Scan(
 			&i.ProposalID,
 			&i.Kind,
-			&i.AccountID,
+			&i.ListedUnder,
 			&i.FindingID,
 			&i.CommentID,
 			&i.Parts,
 			&i.Reason,
 			&i.Note,
 			&i.DecidedAt,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}
@@ -545,8 +563,9 @@ func (q *Queries) ListRejections(ctx context.Context, arg ListRejectionsParams) 
 }
 
 const listSources = `-- name: ListSources :many
-SELECT id, url, title, last_read_at, last_error FROM sources
-WHERE team_id = $1 AND id > $2 ORDER BY id LIMIT $3
+SELECT s.id, s.url, s.title, s.last_read_at, s.last_error,
+       (SELECT count(*) FROM (SELECT FROM sources c WHERE c.team_id = $1 ORDER BY c.id LIMIT 1001) counted) AS total
+FROM sources s WHERE s.team_id = $1 AND s.id > $2 ORDER BY s.id LIMIT $3
 `
 
 type ListSourcesParams struct {
@@ -561,6 +580,7 @@ type ListSourcesRow struct {
 	Title      string
 	LastReadAt *time.Time
 	LastError  string
+	Total      int64
 }
 
 func (q *Queries) ListSources(ctx context.Context, arg ListSourcesParams) ([]ListSourcesRow, error) {
@@ -578,6 +598,108 @@ func (q *Queries) ListSources(ctx context.Context, arg ListSourcesParams) ([]Lis
 			&i.Title,
 			&i.LastReadAt,
 			&i.LastError,
+			&i.Total,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const searchPosts = `-- name: SearchPosts :many
+WITH recent AS (
+    SELECT latest.proposal_id, latest.published_at FROM (
+        SELECT r.proposal_id, r.published_at, r.account_id, r.simulated, r.is_reply, r.words FROM posts r
+        WHERE r.team_id = $7 AND (r.published_at, r.proposal_id) < ($5::timestamptz, $6::uuid)
+        ORDER BY r.published_at DESC, r.proposal_id DESC LIMIT 600) latest
+    WHERE latest.account_id = ANY ($1::uuid[]) AND latest.simulated = ANY ($2::boolean[]) AND NOT latest.is_reply
+      AND latest.words @@ $3::tsquery
+    ORDER BY latest.published_at DESC, latest.proposal_id DESC LIMIT $4::integer
+), matching AS MATERIALIZED (
+    SELECT found.proposal_id, found.published_at FROM unnest($1::uuid[]) account, unnest($2::boolean[]) dry, LATERAL (
+        SELECT m.proposal_id, m.published_at, m.account_id, m.simulated FROM posts m
+        WHERE filed_under(m.account_id::text || m.simulated::text, m.words) @@ filed_under(account::text || dry::text, $3::tsquery)
+          AND NOT m.is_reply OFFSET 0) found
+    WHERE found.account_id = account AND found.simulated = dry
+)
+SELECT p.proposal_id, p.account_id, p.simulated, p.text, p.proposed_text, p.finding_id, p.remote_id, p.remote_url, p.published_at,
+    (SELECT CASE WHEN EXISTS (
+        SELECT FROM unnest($1::uuid[]) account, unnest($2::boolean[]) dry, LATERAL (
+            SELECT c.words FROM posts c WHERE c.account_id = account AND c.simulated = dry AND NOT c.is_reply AND EXISTS (
+                SELECT FROM (
+                    SELECT s.words FROM posts s WHERE s.account_id = account AND s.simulated = dry AND NOT s.is_reply
+                    ORDER BY s.published_at DESC, s.proposal_id DESC LIMIT 20) sample
+                WHERE sample.words @@ $3::tsquery OFFSET 4)
+            ORDER BY c.published_at DESC, c.proposal_id DESC LIMIT 4000) run
+        WHERE run.words @@ $3::tsquery OFFSET 1000)
+    THEN 1001 ELSE (SELECT count(*) FROM (SELECT FROM matching LIMIT 1001) counted) END)::bigint AS total
+FROM (
+    SELECT r.proposal_id, r.published_at FROM recent r WHERE (SELECT count(*) FROM recent) = $4::integer
+    UNION ALL
+    SELECT m.proposal_id, m.published_at FROM matching m
+    WHERE (SELECT count(*) FROM recent) < $4::integer AND (m.published_at, m.proposal_id) < ($5::timestamptz, $6::uuid)
+    ORDER BY 2 DESC, 1 DESC LIMIT $4::integer) page
+CROSS JOIN LATERAL (SELECT proposal_id, team_id, account_id, simulated, is_reply, text, proposed_text, finding_id, remote_id, remote_url, published_at, words FROM posts w WHERE w.proposal_id = page.proposal_id OFFSET 0) p
+ORDER BY page.published_at DESC, page.proposal_id DESC
+`
+
+type SearchPostsParams struct {
+	AccountIds []uuid.UUID
+	Simulated  []bool
+	Query      string
+	RowLimit   int32
+	BeforeTime time.Time
+	BeforeID   uuid.UUID
+	TeamID     uuid.UUID
+}
+
+type SearchPostsRow struct {
+	ProposalID   uuid.UUID
+	AccountID    uuid.UUID
+	Simulated    bool
+	Text         string
+	ProposedText *string
+	FindingID    *uuid.UUID
+	RemoteID     string
+	RemoteURL    string
+	PublishedAt  time.Time
+	Total        int64
+}
+
+// A common word fills the page from the team's latest posts, and the total from those of the accounts that use it most.
+// Only if it does not is the index of words asked, whose cost is in the number of matches.
+func (q *Queries) SearchPosts(ctx context.Context, arg SearchPostsParams) ([]SearchPostsRow, error) {
+	rows, err := q.db.Query(ctx, searchPosts,
+		arg.AccountIds,
+		arg.Simulated,
+		arg.Query,
+		arg.RowLimit,
+		arg.BeforeTime,
+		arg.BeforeID,
+		arg.TeamID,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SearchPostsRow
+	for rows.Next() {
+		var i SearchPostsRow
+		if err := rows.Scan(
+			&i.ProposalID,
+			&i.AccountID,
+			&i.Simulated,
+			&i.Text,
+			&i.ProposedText,
+			&i.FindingID,
+			&i.RemoteID,
+			&i.RemoteURL,
+			&i.PublishedAt,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	pageSize  = 15
-	readAhead = 400
+	pageSize    = 15
+	readAhead   = 400
+	manyMatches = 500
 	// maxSearchable, in code points, keeps a proposal's words within what a tsvector holds.
 	maxSearchable = 100_000
 )
@@ -53,28 +54,42 @@ func (u *Queue) List(ctx context.Context, team uuid.UUID, filter Filter, cursor 
 	return idsOf(rows), next, err
 }
 
-// search first reads ahead in the queue's order, which soon fills a page if the words are common.
-// If they are rare it asks their index, whose cost is in the number of matches.
+// search asks the index of words, whose cost is in the number of matches. If there are many, it first
+// reads ahead in the queue's order, which then soon fills a page.
 func (u *Queue) search(ctx context.Context, team uuid.UUID, wanted store.ListQueuedParams, query string) ([]store.ListQueuedRow, error) {
-	ahead := wanted
-	ahead.RowLimit = readAhead
-	rows, err := u.db.ListQueued(ctx, ahead)
-	if err != nil {
+	matches, err := u.db.CountQueuedMatches(ctx, store.CountQueuedMatchesParams{TeamID: team, Query: query, Most: manyMatches})
+	if err != nil || matches == 0 {
 		return nil, err
 	}
-	matches, err := u.db.MatchWords(ctx, store.MatchWordsParams{Ids: idsOf(rows), Query: query})
-	if err != nil || len(rows) < readAhead || len(matches) >= int(wanted.RowLimit) {
-		return slices.DeleteFunc(rows, func(row store.ListQueuedRow) bool { return !slices.Contains(matches, row.ID) }), err
+	if matches == manyMatches {
+		for _, ahead := range []int32{3 * wanted.RowLimit, readAhead} {
+			if rows, enough, err := u.searchAhead(ctx, wanted, query, ahead); err != nil || enough {
+				return rows, err
+			}
+		}
 	}
 	found, err := u.db.SearchQueued(ctx, store.SearchQueuedParams{
 		TeamID: team, States: wanted.States, AccountIds: wanted.AccountIds, Warned: wanted.Warned,
 		AfterTime: wanted.AfterTime, AfterID: wanted.AfterID, RowLimit: wanted.RowLimit, Query: query,
 	})
-	rows = rows[:0]
+	var rows []store.ListQueuedRow
 	for _, row := range found {
 		rows = append(rows, store.ListQueuedRow(row))
 	}
 	return rows, err
+}
+
+// searchAhead looks among the next few proposals, and says whether that was enough.
+func (u *Queue) searchAhead(ctx context.Context, wanted store.ListQueuedParams, query string, ahead int32) ([]store.ListQueuedRow, bool, error) {
+	needed := int(wanted.RowLimit)
+	wanted.RowLimit = ahead
+	rows, err := u.db.ListQueued(ctx, wanted)
+	if err != nil {
+		return nil, false, err
+	}
+	matches, err := u.db.MatchWords(ctx, store.MatchWordsParams{Ids: idsOf(rows), Query: query})
+	enough := len(rows) < int(ahead) || len(matches) >= needed
+	return slices.DeleteFunc(rows, func(row store.ListQueuedRow) bool { return !slices.Contains(matches, row.ID) }), enough, err
 }
 
 func idsOf(rows []store.ListQueuedRow) (ids []uuid.UUID) {

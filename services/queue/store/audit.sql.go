@@ -52,22 +52,28 @@ func (q *Queries) GetAuditDays(ctx context.Context, id uuid.UUID) (int32, error)
 
 const listAudit = `-- name: ListAudit :many
 SELECT l.id, l.at, l.via, l.role, l.action, l.outcome, l.subject_id, l.detail,
-       coalesce(m.username, '') AS username, coalesce(c.name, '') AS key_name
-FROM audit_log l
-LEFT JOIN members m ON m.id = l.member_id
-LEFT JOIN credentials c ON c.id = l.credential_id
-WHERE l.team_id = $1 AND (l.at, l.id) < ($2::timestamptz, $3::bigint)
-  AND ($4::text <> 'calls' OR l.via = 'mcp')
-  AND ($4::text <> 'changes' OR l.via <> 'mcp')
-  AND ($4::text <> 'refusals' OR l.outcome NOT IN ('ok', 'repeat'))
-ORDER BY l.at DESC, l.id DESC LIMIT $5
+       coalesce((SELECT m.username FROM members m WHERE m.id = l.member_id), '')::text AS username,
+       coalesce((SELECT c.name FROM credentials c WHERE c.id = l.credential_id), '')::text AS key_name
+FROM (
+    (SELECT id, team_id, at, via, member_id, credential_id, role, action, outcome, subject_id, detail FROM audit_log e WHERE $1::text NOT IN ('changes', 'refusals') AND ($1::text <> 'calls' OR e.via = 'mcp')
+       AND e.team_id = $2 AND (e.at, e.id) < ($3::timestamptz, $4::bigint)
+     ORDER BY e.at DESC, e.id DESC LIMIT $5)
+    UNION ALL
+    (SELECT id, team_id, at, via, member_id, credential_id, role, action, outcome, subject_id, detail FROM audit_log e WHERE $1::text = 'changes' AND e.via <> 'mcp'
+       AND e.team_id = $2 AND (e.at, e.id) < ($3::timestamptz, $4::bigint)
+     ORDER BY e.at DESC, e.id DESC LIMIT $5)
+    UNION ALL
+    (SELECT id, team_id, at, via, member_id, credential_id, role, action, outcome, subject_id, detail FROM audit_log e WHERE $1::text = 'refusals' AND e.outcome NOT IN ('ok', 'repeat')
+       AND e.team_id = $2 AND (e.at, e.id) < ($3::timestamptz, $4::bigint)
+     ORDER BY e.at DESC, e.id DESC LIMIT $5)
+) l ORDER BY l.at DESC, l.id DESC
 `
 
 type ListAuditParams struct {
+	Filter     string
 	TeamID     uuid.UUID
 	BeforeTime time.Time
 	BeforeID   int64
-	Filter     string
 	RowLimit   int32
 }
 
@@ -84,12 +90,13 @@ type ListAuditRow struct {
 	KeyName   string
 }
 
+// One branch runs, on its own index.
 func (q *Queries) ListAudit(ctx context.Context, arg ListAuditParams) ([]ListAuditRow, error) {
 	rows, err := q.db.Query(ctx, listAudit,
+		arg.Filter,
 		arg.TeamID,
 		arg.BeforeTime,
 		arg.BeforeID,
-		arg.Filter,
 		arg.RowLimit,
 	)
 	if err != nil {

@@ -13,8 +13,11 @@ CROSS JOIN LATERAL (
 ORDER BY page.written_at DESC, page.id DESC LIMIT @row_limit;
 
 -- name: CountComments :many
-SELECT wanted::text AS state,
-       (SELECT count(*) FROM (SELECT 1 FROM comments c WHERE c.account_id = ANY (@account_ids::uuid[]) AND c.state = wanted LIMIT 1001) counted) AS count
+SELECT wanted::text AS state, (
+    SELECT count(*) FROM (
+        SELECT FROM unnest(@account_ids::uuid[]) account, LATERAL (
+            SELECT FROM comments c WHERE c.account_id = account AND c.state = wanted ORDER BY c.written_at, c.id LIMIT 1001) run
+        LIMIT 1001) counted) AS count
 FROM unnest(@states::text[]) wanted;
 
 -- name: CountFlagged :one

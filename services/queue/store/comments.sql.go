@@ -13,8 +13,11 @@ import (
 )
 
 const countComments = `-- name: CountComments :many
-SELECT wanted::text AS state,
-       (SELECT count(*) FROM (SELECT 1 FROM comments c WHERE c.account_id = ANY ($1::uuid[]) AND c.state = wanted LIMIT 1001) counted) AS count
+SELECT wanted::text AS state, (
+    SELECT count(*) FROM (
+        SELECT FROM unnest($1::uuid[]) account, LATERAL (
+            SELECT FROM comments c WHERE c.account_id = account AND c.state = wanted ORDER BY c.written_at, c.id LIMIT 1001) run
+        LIMIT 1001) counted) AS count
 FROM unnest($2::text[]) wanted
 `
 

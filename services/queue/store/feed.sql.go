@@ -72,9 +72,10 @@ func (q *Queries) GetFeedPost(ctx context.Context, arg GetFeedPostParams) (GetFe
 }
 
 const listFeedPosts = `-- name: ListFeedPosts :many
-SELECT o.proposal_id, o.text, o.published_at, r.images
-FROM posts o JOIN proposals p ON p.id = o.proposal_id JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
-WHERE o.account_id = $1 AND NOT o.simulated AND (o.published_at, o.proposal_id) < ($2::timestamptz, $3::uuid)
+SELECT o.proposal_id, o.text, o.published_at, r.images FROM posts o
+CROSS JOIN LATERAL (
+    SELECT v.images FROM proposals p JOIN revisions v ON v.proposal_id = p.id AND v.number = p.revision WHERE p.id = o.proposal_id OFFSET 0) r
+WHERE o.account_id = $1 AND NOT o.simulated AND NOT o.is_reply AND (o.published_at, o.proposal_id) < ($2::timestamptz, $3::uuid)
 ORDER BY o.published_at DESC, o.proposal_id DESC LIMIT $4
 `
 

@@ -9,33 +9,52 @@ CROSS JOIN LATERAL (
     ORDER BY h.state_changed_at DESC, h.id DESC LIMIT @row_limit) p
 ORDER BY p.state_changed_at DESC, p.id DESC LIMIT @row_limit;
 
--- A common word fills the page from the latest rows. Only if it does not is the index of words asked,
+-- A common word fills the page from the team's latest rows. Only if it does not is the index of words asked,
 -- which gives every match at once. The planner cannot choose, since it knows nothing of a rare prefix.
 -- name: SearchHistoryIDs :many
 WITH recent AS (
     SELECT latest.proposal_id, latest.settled_at FROM (
-        SELECT s.proposal_id, s.settled_at, s.words FROM settled_words s
-        WHERE s.team_id = @team_id AND s.listed_under = ANY (@account_ids::uuid[]) AND s.state = ANY (@states::text[])
-          AND s.settled_at >= @since AND (s.settled_at, s.proposal_id) < (@before_time::timestamptz, @before_id::uuid)
-        ORDER BY s.settled_at DESC, s.proposal_id DESC LIMIT 3000) latest
-    WHERE latest.words @@ sqlc.arg(query)::tsquery
+        SELECT s.proposal_id, s.settled_at, s.listed_under, s.state, s.words FROM settled_words s
+        WHERE s.team_id = @team_id AND s.settled_at >= @since AND (s.settled_at, s.proposal_id) < (@before_time::timestamptz, @before_id::uuid)
+        ORDER BY s.settled_at DESC, s.proposal_id DESC LIMIT 2000) latest
+    WHERE latest.listed_under = ANY (@account_ids::uuid[]) AND latest.state = ANY (@states::text[]) AND latest.words @@ sqlc.arg(query)::tsquery
     ORDER BY latest.settled_at DESC, latest.proposal_id DESC LIMIT @row_limit::integer
-), matching AS MATERIALIZED (
-    SELECT s.proposal_id, s.settled_at FROM settled_words s
-    WHERE (SELECT count(*) FROM recent) < @row_limit::integer AND s.words @@ sqlc.arg(query)::tsquery
-      AND s.listed_under = ANY (@account_ids::uuid[]) AND s.state = ANY (@states::text[])
-      AND s.settled_at >= @since AND (s.settled_at, s.proposal_id) < (@before_time::timestamptz, @before_id::uuid)
+), matching AS (
+    SELECT found.proposal_id, found.settled_at FROM unnest(@account_ids::uuid[]) account, unnest(@states::text[]) wanted, LATERAL (
+        SELECT m.proposal_id, m.settled_at, m.listed_under, m.state FROM settled_words m
+        WHERE filed_under(m.listed_under::text || m.state, m.words) @@ filed_under(account::text || wanted, sqlc.arg(query)::tsquery) OFFSET 0) found
+    WHERE wanted NOT IN ('Failed', 'Unconfirmed') AND found.listed_under = account AND found.state = wanted
+      AND found.settled_at >= @since AND (found.settled_at, found.proposal_id) < (@before_time::timestamptz, @before_id::uuid)
+    ORDER BY found.settled_at DESC, found.proposal_id DESC LIMIT @row_limit::integer
+), queued AS (
+    -- What is Failed or Unconfirmed is still in the queue, and so are its words. The same choice is made there.
+    SELECT w.proposal_id FROM queued_words w
+    WHERE filed_under(w.team_id::text, w.words) @@ filed_under(sqlc.arg(team_id)::uuid::text, sqlc.arg(query)::tsquery) LIMIT 300
+), troubled_rare AS (
+    SELECT p.id, p.state_changed_at FROM queued, LATERAL (SELECT * FROM proposals t WHERE t.id = queued.proposal_id OFFSET 0) p
+    WHERE p.state IN ('Failed', 'Unconfirmed') AND p.listed_under = ANY (@account_ids::uuid[]) AND p.state = ANY (@states::text[])
+      AND p.state_changed_at >= @since AND (p.state_changed_at, p.id) < (@before_time::timestamptz, @before_id::uuid)
+), troubled_common AS (
+    SELECT p.id, p.state_changed_at FROM (
+        SELECT t.id, t.state_changed_at FROM proposals t
+        WHERE t.team_id = @team_id AND t.state IN ('Failed', 'Unconfirmed') AND t.listed_under = ANY (@account_ids::uuid[]) AND t.state = ANY (@states::text[])
+          AND t.state_changed_at >= greatest(@since, (SELECT min(r.settled_at) FROM recent r HAVING count(*) = @row_limit::integer))
+          AND (t.state_changed_at, t.id) < (@before_time::timestamptz, @before_id::uuid)
+        ORDER BY t.state_changed_at DESC, t.id DESC OFFSET 0) p
+    WHERE (SELECT w.words FROM queued_words w WHERE w.proposal_id = p.id) @@ sqlc.arg(query)::tsquery
+    ORDER BY p.state_changed_at DESC, p.id DESC LIMIT @row_limit::integer
+), choice AS (
+    SELECT (SELECT count(*) FROM recent) = @row_limit::integer OR (SELECT count(*) FROM queued) = 300 AS common
 )
-SELECT found.id FROM (
-    SELECT r.proposal_id AS id, r.settled_at AS at FROM recent r
-    UNION
-    (SELECT m.proposal_id, m.settled_at FROM matching m ORDER BY m.settled_at DESC, m.proposal_id DESC LIMIT @row_limit::integer)
-    UNION
-    (SELECT p.id, p.state_changed_at FROM proposals p JOIN queued_words w ON w.proposal_id = p.id
-     WHERE p.state IN ('Failed', 'Unconfirmed') AND w.words @@ sqlc.arg(query)::tsquery
-       AND p.listed_under = ANY (@account_ids::uuid[]) AND p.state = ANY (@states::text[])
-       AND p.state_changed_at >= @since AND (p.state_changed_at, p.id) < (@before_time::timestamptz, @before_id::uuid))
-) found ORDER BY found.at DESC, found.id DESC LIMIT @row_limit::integer;
+SELECT page.id FROM (
+    SELECT r.proposal_id AS id, r.settled_at AS at FROM recent r WHERE (SELECT count(*) FROM recent) = @row_limit::integer
+    UNION ALL
+    SELECT * FROM matching WHERE (SELECT count(*) FROM recent) < @row_limit::integer
+    UNION ALL
+    SELECT * FROM troubled_common WHERE (SELECT common FROM choice)
+    UNION ALL
+    SELECT * FROM troubled_rare WHERE NOT (SELECT common FROM choice)
+) page ORDER BY page.at DESC, page.id DESC LIMIT @row_limit::integer;
 
 -- name: GetRecords :many
 SELECT p.id, p.kind, p.state, p.state_reason, p.state_changed_at, p.created_at, p.note, p.external_content_read,

@@ -342,53 +342,72 @@ func (q *Queries) ListTrailOutcomes(ctx context.Context, arg ListTrailOutcomesPa
 const searchHistoryIDs = `-- name: SearchHistoryIDs :many
 WITH recent AS (
     SELECT latest.proposal_id, latest.settled_at FROM (
-        SELECT s.proposal_id, s.settled_at, s.words FROM settled_words s
-        WHERE s.team_id = $8 AND s.listed_under = ANY ($3::uuid[]) AND s.state = ANY ($4::text[])
-          AND s.settled_at >= $5 AND (s.settled_at, s.proposal_id) < ($6::timestamptz, $7::uuid)
-        ORDER BY s.settled_at DESC, s.proposal_id DESC LIMIT 3000) latest
-    WHERE latest.words @@ $2::tsquery
+        SELECT s.proposal_id, s.settled_at, s.listed_under, s.state, s.words FROM settled_words s
+        WHERE s.team_id = $2 AND s.settled_at >= $3 AND (s.settled_at, s.proposal_id) < ($4::timestamptz, $5::uuid)
+        ORDER BY s.settled_at DESC, s.proposal_id DESC LIMIT 2000) latest
+    WHERE latest.listed_under = ANY ($6::uuid[]) AND latest.state = ANY ($7::text[]) AND latest.words @@ $8::tsquery
     ORDER BY latest.settled_at DESC, latest.proposal_id DESC LIMIT $1::integer
-), matching AS MATERIALIZED (
-    SELECT s.proposal_id, s.settled_at FROM settled_words s
-    WHERE (SELECT count(*) FROM recent) < $1::integer AND s.words @@ $2::tsquery
-      AND s.listed_under = ANY ($3::uuid[]) AND s.state = ANY ($4::text[])
-      AND s.settled_at >= $5 AND (s.settled_at, s.proposal_id) < ($6::timestamptz, $7::uuid)
+), matching AS (
+    SELECT found.proposal_id, found.settled_at FROM unnest($6::uuid[]) account, unnest($7::text[]) wanted, LATERAL (
+        SELECT m.proposal_id, m.settled_at, m.listed_under, m.state FROM settled_words m
+        WHERE filed_under(m.listed_under::text || m.state, m.words) @@ filed_under(account::text || wanted, $8::tsquery) OFFSET 0) found
+    WHERE wanted NOT IN ('Failed', 'Unconfirmed') AND found.listed_under = account AND found.state = wanted
+      AND found.settled_at >= $3 AND (found.settled_at, found.proposal_id) < ($4::timestamptz, $5::uuid)
+    ORDER BY found.settled_at DESC, found.proposal_id DESC LIMIT $1::integer
+), queued AS (
+    -- What is Failed or Unconfirmed is still in the queue, and so are its words. The same choice is made there.
+    SELECT w.proposal_id FROM queued_words w
+    WHERE filed_under(w.team_id::text, w.words) @@ filed_under($2::uuid::text, $8::tsquery) LIMIT 300
+), troubled_rare AS (
+    SELECT p.id, p.state_changed_at FROM queued, LATERAL (SELECT id, team_id, kind, account_id, listed_under, created_at, member_id, credential_id, agent_role, run_id, note, finding_id, comment_id, suggested_at, external_content_read, drew_on, drew_on_more, warnings, checked_revision, revision, state, state_reason, state_changed_at, decision_id, due_at, claim, claimed_until, tries, article_id, article_language, held_until FROM proposals t WHERE t.id = queued.proposal_id OFFSET 0) p
+    WHERE p.state IN ('Failed', 'Unconfirmed') AND p.listed_under = ANY ($6::uuid[]) AND p.state = ANY ($7::text[])
+      AND p.state_changed_at >= $3 AND (p.state_changed_at, p.id) < ($4::timestamptz, $5::uuid)
+), troubled_common AS (
+    SELECT p.id, p.state_changed_at FROM (
+        SELECT t.id, t.state_changed_at FROM proposals t
+        WHERE t.team_id = $2 AND t.state IN ('Failed', 'Unconfirmed') AND t.listed_under = ANY ($6::uuid[]) AND t.state = ANY ($7::text[])
+          AND t.state_changed_at >= greatest($3, (SELECT min(r.settled_at) FROM recent r HAVING count(*) = $1::integer))
+          AND (t.state_changed_at, t.id) < ($4::timestamptz, $5::uuid)
+        ORDER BY t.state_changed_at DESC, t.id DESC OFFSET 0) p
+    WHERE (SELECT w.words FROM queued_words w WHERE w.proposal_id = p.id) @@ $8::tsquery
+    ORDER BY p.state_changed_at DESC, p.id DESC LIMIT $1::integer
+), choice AS (
+    SELECT (SELECT count(*) FROM recent) = $1::integer OR (SELECT count(*) FROM queued) = 300 AS common
 )
-SELECT found.id FROM (
-    SELECT r.proposal_id AS id, r.settled_at AS at FROM recent r
-    UNION
-    (SELECT m.proposal_id, m.settled_at FROM matching m ORDER BY m.settled_at DESC, m.proposal_id DESC LIMIT $1::integer)
-    UNION
-    (SELECT p.id, p.state_changed_at FROM proposals p JOIN queued_words w ON w.proposal_id = p.id
-     WHERE p.state IN ('Failed', 'Unconfirmed') AND w.words @@ $2::tsquery
-       AND p.listed_under = ANY ($3::uuid[]) AND p.state = ANY ($4::text[])
-       AND p.state_changed_at >= $5 AND (p.state_changed_at, p.id) < ($6::timestamptz, $7::uuid))
-) found ORDER BY found.at DESC, found.id DESC LIMIT $1::integer
+SELECT page.id FROM (
+    SELECT r.proposal_id AS id, r.settled_at AS at FROM recent r WHERE (SELECT count(*) FROM recent) = $1::integer
+    UNION ALL
+    SELECT proposal_id, settled_at FROM matching WHERE (SELECT count(*) FROM recent) < $1::integer
+    UNION ALL
+    SELECT id, state_changed_at FROM troubled_common WHERE (SELECT common FROM choice)
+    UNION ALL
+    SELECT id, state_changed_at FROM troubled_rare WHERE NOT (SELECT common FROM choice)
+) page ORDER BY page.at DESC, page.id DESC LIMIT $1::integer
 `
 
 type SearchHistoryIDsParams struct {
 	RowLimit   int32
-	Query      string
-	AccountIds []uuid.UUID
-	States     []string
+	TeamID     uuid.UUID
 	Since      time.Time
 	BeforeTime time.Time
 	BeforeID   uuid.UUID
-	TeamID     uuid.UUID
+	AccountIds []uuid.UUID
+	States     []string
+	Query      string
 }
 
-// A common word fills the page from the latest rows. Only if it does not is the index of words asked,
+// A common word fills the page from the team's latest rows. Only if it does not is the index of words asked,
 // which gives every match at once. The planner cannot choose, since it knows nothing of a rare prefix.
 func (q *Queries) SearchHistoryIDs(ctx context.Context, arg SearchHistoryIDsParams) ([]uuid.UUID, error) {
 	rows, err := q.db.Query(ctx, searchHistoryIDs,
 		arg.RowLimit,
-		arg.Query,
-		arg.AccountIds,
-		arg.States,
+		arg.TeamID,
 		arg.Since,
 		arg.BeforeTime,
 		arg.BeforeID,
-		arg.TeamID,
+		arg.AccountIds,
+		arg.States,
+		arg.Query,
 	)
 	if err != nil {
 		return nil, err

@@ -15,10 +15,15 @@ ORDER BY q.position, q.id LIMIT @row_limit;
 SELECT id::uuid FROM unnest(@ids::uuid[]) id
 WHERE (SELECT w.words FROM queued_words w WHERE w.proposal_id = id) @@ sqlc.arg(query)::tsquery;
 
+-- name: CountQueuedMatches :one
+SELECT count(*) FROM (
+    SELECT FROM queued_words w WHERE filed_under(w.team_id::text, w.words) @@ filed_under(sqlc.arg(team_id)::uuid::text, sqlc.arg(query)::tsquery)
+    LIMIT @most) counted;
+
 -- name: SearchQueued :many
 SELECT p.id, coalesce(p.due_at, p.created_at)::timestamptz AS position
-FROM queued_words w JOIN proposals p ON p.id = w.proposal_id
-WHERE w.team_id = @team_id AND w.words @@ sqlc.arg(query)::tsquery
+FROM queued_words w CROSS JOIN LATERAL (SELECT * FROM proposals found WHERE found.id = w.proposal_id OFFSET 0) p
+WHERE filed_under(w.team_id::text, w.words) @@ filed_under(sqlc.arg(team_id)::uuid::text, sqlc.arg(query)::tsquery)
   AND p.listed_under = ANY (@account_ids::uuid[]) AND p.state = ANY (@states::text[])
   AND (p.external_content_read OR p.warnings <> '[]') = ANY (@warned::boolean[])
   AND (coalesce(p.due_at, p.created_at), p.id) > (@after_time::timestamptz, @after_id::uuid)
@@ -33,7 +38,7 @@ FROM write_post(@author::uuid, @form_key::bytea, @fingerprint::bytea, @account_i
 
 -- name: CountProposals :many
 SELECT wanted::text AS state,
-       (SELECT count(*) FROM (SELECT 1 FROM proposals p WHERE p.team_id = @team_id AND p.state = wanted LIMIT 1001) counted) AS count
+       (SELECT count(*) FROM (SELECT 1 FROM proposals p WHERE p.team_id = @team_id AND p.state = wanted ORDER BY p.created_at, p.id LIMIT 1001) counted) AS count
 FROM unnest(@states::text[]) wanted;
 
 -- name: GetProposals :many

@@ -16,7 +16,7 @@ import (
 
 const countProposals = `-- name: CountProposals :many
 SELECT wanted::text AS state,
-       (SELECT count(*) FROM (SELECT 1 FROM proposals p WHERE p.team_id = $1 AND p.state = wanted LIMIT 1001) counted) AS count
+       (SELECT count(*) FROM (SELECT 1 FROM proposals p WHERE p.team_id = $1 AND p.state = wanted ORDER BY p.created_at, p.id LIMIT 1001) counted) AS count
 FROM unnest($2::text[]) wanted
 `
 
@@ -48,6 +48,25 @@ func (q *Queries) CountProposals(ctx context.Context, arg CountProposalsParams) 
 		return nil, err
 	}
 	return items, nil
+}
+
+const countQueuedMatches = `-- name: CountQueuedMatches :one
+SELECT count(*) FROM (
+    SELECT FROM queued_words w WHERE filed_under(w.team_id::text, w.words) @@ filed_under($1::uuid::text, $2::tsquery)
+    LIMIT $3) counted
+`
+
+type CountQueuedMatchesParams struct {
+	TeamID uuid.UUID
+	Query  string
+	Most   int32
+}
+
+func (q *Queries) CountQueuedMatches(ctx context.Context, arg CountQueuedMatchesParams) (int64, error) {
+	row := q.db.QueryRow(ctx, countQueuedMatches, arg.TeamID, arg.Query, arg.Most)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
 }
 
 const getAccounts = `-- name: GetAccounts :many
@@ -413,8 +432,8 @@ func (q *Queries) MatchWords(ctx context.Context, arg MatchWordsParams) ([]uuid.
 
 const searchQueued = `-- name: SearchQueued :many
 SELECT p.id, coalesce(p.due_at, p.created_at)::timestamptz AS position
-FROM queued_words w JOIN proposals p ON p.id = w.proposal_id
-WHERE w.team_id = $1 AND w.words @@ $2::tsquery
+FROM queued_words w CROSS JOIN LATERAL (SELECT id, team_id, kind, account_id, listed_under, created_at, member_id, credential_id, agent_role, run_id, note, finding_id, comment_id, suggested_at, external_content_read, drew_on, drew_on_more, warnings, checked_revision, revision, state, state_reason, state_changed_at, decision_id, due_at, claim, claimed_until, tries, article_id, article_language, held_until FROM proposals found WHERE found.id = w.proposal_id OFFSET 0) p
+WHERE filed_under(w.team_id::text, w.words) @@ filed_under($1::uuid::text, $2::tsquery)
   AND p.listed_under = ANY ($3::uuid[]) AND p.state = ANY ($4::text[])
   AND (p.external_content_read OR p.warnings <> '[]') = ANY ($5::boolean[])
   AND (coalesce(p.due_at, p.created_at), p.id) > ($6::timestamptz, $7::uuid)

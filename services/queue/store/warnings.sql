@@ -12,8 +12,9 @@ SELECT url FROM sources WHERE team_id = $1;
 -- The team's posts that share some words with a draft, and the drafts ahead of it for the same account.
 -- name: ListLikelyCopies :many
 (SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
- FROM posts o JOIN accounts a ON a.id = o.account_id
- WHERE o.team_id = @team_id AND o.words @@ sqlc.arg(query)::tsquery AND (NOT o.simulated OR o.account_id = @account_id::uuid)
+ FROM (SELECT * FROM posts m WHERE filed_under(m.team_id::text, m.words) @@ filed_under(sqlc.arg(team_id)::uuid::text, sqlc.arg(query)::tsquery) OFFSET 0) o
+ JOIN accounts a ON a.id = o.account_id
+ WHERE o.team_id = @team_id::uuid AND (NOT o.simulated OR o.account_id = @account_id::uuid)
  ORDER BY o.published_at DESC LIMIT 50)
 UNION ALL
 (SELECT p.id, @account_name::text,

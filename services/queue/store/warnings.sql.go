@@ -50,8 +50,9 @@ func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOr
 
 const listLikelyCopies = `-- name: ListLikelyCopies :many
 (SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
- FROM posts o JOIN accounts a ON a.id = o.account_id
- WHERE o.team_id = $1 AND o.words @@ $2::tsquery AND (NOT o.simulated OR o.account_id = $3::uuid)
+ FROM (SELECT proposal_id, team_id, account_id, simulated, is_reply, text, proposed_text, finding_id, remote_id, remote_url, published_at, words FROM posts m WHERE filed_under(m.team_id::text, m.words) @@ filed_under($1::uuid::text, $2::tsquery) OFFSET 0) o
+ JOIN accounts a ON a.id = o.account_id
+ WHERE o.team_id = $1::uuid AND (NOT o.simulated OR o.account_id = $3::uuid)
  ORDER BY o.published_at DESC LIMIT 50)
 UNION ALL
 (SELECT p.id, $4::text,

@@ -12,23 +12,6 @@ import (
 	"uuid"
 )
 
-const countComments = `-- name: CountComments :one
-SELECT count(*) FROM (
-    SELECT 1 FROM comments WHERE account_id = ANY ($1::uuid[]) AND state = ANY ($2::text[]) LIMIT 1001) counted
-`
-
-type CountCommentsParams struct {
-	AccountIds []uuid.UUID
-	States     []string
-}
-
-func (q *Queries) CountComments(ctx context.Context, arg CountCommentsParams) (int64, error) {
-	row := q.db.QueryRow(ctx, countComments, arg.AccountIds, arg.States)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const flagComment = `-- name: FlagComment :one
 SELECT applied::boolean, state::text FROM flag_comment($1, $2, $3, $4, $5)
 `
@@ -108,15 +91,19 @@ func (q *Queries) GetComment(ctx context.Context, arg GetCommentParams) (GetComm
 }
 
 const listComments = `-- name: ListComments :many
-SELECT c.id, c.account_id, c.state, c.author, left(c.text, 1000) AS text, c.text_cut, c.written_at, c.post_id
-FROM comments c JOIN (
-    SELECT page.id FROM unnest($1::uuid[]) wanted_account, unnest($2::text[]) wanted_state
-    CROSS JOIN LATERAL (
-        SELECT w.id, w.written_at FROM comments w
-        WHERE w.account_id = wanted_account AND w.state = wanted_state AND (w.written_at, w.id) < ($3::timestamptz, $4::uuid)
-        ORDER BY w.written_at DESC, w.id DESC LIMIT $5) page
-    ORDER BY page.written_at DESC, page.id DESC LIMIT $5) listed ON listed.id = c.id
-ORDER BY c.written_at DESC, c.id DESC
+SELECT c.id, c.account_id, c.state, c.author, left(c.text, 1000) AS text, c.text_cut, c.written_at, c.post_id, (
+    SELECT count(*) FROM (
+        SELECT FROM unnest($1::uuid[]) wanted_account, unnest($2::text[]) wanted_state, LATERAL (
+            SELECT FROM comments n WHERE n.account_id = wanted_account AND n.state = wanted_state ORDER BY n.written_at, n.id LIMIT 1001) run
+        LIMIT 1001) counted) AS total
+FROM (
+    SELECT run.id, run.written_at FROM unnest($1::uuid[]) wanted_account, unnest($2::text[]) wanted_state, LATERAL (
+        SELECT r.id, r.written_at FROM comments r
+        WHERE r.account_id = wanted_account AND r.state = wanted_state AND (r.written_at, r.id) < ($3::timestamptz, $4::uuid)
+        ORDER BY r.written_at DESC, r.id DESC LIMIT $5) run
+    ORDER BY run.written_at DESC, run.id DESC LIMIT $5) page
+CROSS JOIN LATERAL (SELECT id, team_id, account_id, identity, key, via, target, visibility, url, author, text, text_cut, written_at, above, post_id, collected_at, forget_at, forgotten, state, state_changed_at, flag_reason, reply_id FROM comments w WHERE w.id = page.id OFFSET 0) c
+ORDER BY page.written_at DESC, page.id DESC
 `
 
 type ListCommentsParams struct {
@@ -136,9 +123,10 @@ type ListCommentsRow struct {
 	TextCut   bool
 	WrittenAt time.Time
 	PostID    *uuid.UUID
+	Total     int64
 }
 
-// Each account and state is one range of an index, of which only the start is read.
+// Each account and state is one range of an index, of which only the start is read. Each row carries the total.
 func (q *Queries) ListComments(ctx context.Context, arg ListCommentsParams) ([]ListCommentsRow, error) {
 	rows, err := q.db.Query(ctx, listComments,
 		arg.AccountIds,
@@ -163,6 +151,7 @@ func (q *Queries) ListComments(ctx context.Context, arg ListCommentsParams) ([]L
 			&i.TextCut,
 			&i.WrittenAt,
 			&i.PostID,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}

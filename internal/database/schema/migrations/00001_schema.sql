@@ -20,6 +20,15 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- Puts a tag for its owner before each word of a tsvector or a tsquery. An index of such words is searched
+-- for one owner without a look at the others'. Tags can collide, so a query still checks the owner.
+-- +goose StatementBegin
+CREATE FUNCTION filed_under(owner text, words anyelement) RETURNS anyelement LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
+BEGIN
+    RETURN replace(' ' || words::text, ' ''', ' ''' || right(to_hex(hashtext(owner)), 6));
+END $$;
+-- +goose StatementEnd
+
 -- People -----------------------------------------------------------------------------------
 
 CREATE TABLE teams (
@@ -281,7 +290,9 @@ CREATE TABLE findings (
     score_reason  text CHECK (length(score_reason) <= 1000),
     UNIQUE (team_id, story_hash)
 );
-CREATE INDEX findings_newest ON findings (team_id, created_at, id) INCLUDE (score);
+CREATE INDEX findings_newest ON findings (team_id, created_at, id);
+-- Scores are in bands of five, from 1. Band 0 has the findings without one.
+CREATE INDEX findings_by_score ON findings (team_id, (coalesce(score + 5, 0) / 5), created_at, id) INCLUDE (score);
 
 -- Images -----------------------------------------------------------------------------------
 
@@ -390,12 +401,11 @@ CREATE TABLE proposals (
 
     CHECK (state NOT IN ('Approved', 'Publishing', 'Rejected') OR decision_id IS NOT NULL)
 );
-CREATE INDEX proposals_newest ON proposals (team_id, created_at, id) INCLUDE (account_id);
-CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id) INCLUDE (account_id);
-CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id);
+CREATE INDEX proposals_newest ON proposals (account_id, created_at, id) INCLUDE (kind);
+CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id);
+CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id) INCLUDE (kind);
 CREATE INDEX proposals_settled ON proposals (team_id, state_changed_at, id)
     WHERE state IN ('Published', 'Simulated', 'Rejected', 'Dropped');
-CREATE INDEX proposals_rejected ON proposals (team_id, state_changed_at, id) INCLUDE (account_id) WHERE state = 'Rejected';
 CREATE INDEX proposals_unchecked ON proposals (created_at) WHERE checked_revision < revision AND state = 'Pending';
 CREATE INDEX proposals_due ON proposals (due_at) WHERE state = 'Approved';
 CREATE INDEX proposals_scheduled ON proposals (account_id, due_at) WHERE state = 'Approved';
@@ -538,13 +548,15 @@ CREATE TABLE posts (
     published_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
     words         tsvector NOT NULL
 );
-CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id) INCLUDE (account_id, simulated, is_reply);
-CREATE INDEX posts_by_account ON posts (account_id, published_at, proposal_id);
-CREATE INDEX posts_words ON posts USING gin (words);
+CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id);
+CREATE INDEX posts_by_account ON posts (account_id, simulated, published_at, proposal_id) WHERE NOT is_reply;
+-- A search looks in some accounts, and the check for a copy in the whole team. Each would have to read a list of pending entries.
+CREATE INDEX posts_words ON posts USING gin (filed_under(account_id::text || simulated::text, words)) WITH (fastupdate = off) WHERE NOT is_reply;
+CREATE INDEX posts_team_words ON posts USING gin (filed_under(team_id::text, words)) WITH (fastupdate = off);
 
 -- The drafts that Curator may read. The joins are outer ones only so that a count can skip them.
 CREATE VIEW rejections AS
-SELECT p.team_id, p.id AS proposal_id, p.kind, p.account_id, p.finding_id, r.parts, d.reason,
+SELECT p.team_id, p.id AS proposal_id, p.kind, p.listed_under, p.finding_id, r.parts, d.reason,
        coalesce(d.note, '') AS note, p.state_changed_at AS decided_at, p.comment_id
 FROM proposals p
 LEFT JOIN decisions d ON d.id = p.decision_id

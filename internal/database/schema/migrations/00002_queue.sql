@@ -12,7 +12,7 @@ CREATE TABLE queued_words (
     team_id     uuid NOT NULL,
     words       tsvector NOT NULL
 );
-CREATE INDEX queued_words_search ON queued_words USING gin (words) WITH (fastupdate = off);
+CREATE INDEX queued_words_search ON queued_words USING gin (filed_under(team_id::text, words)) WITH (fastupdate = off);
 
 -- +goose StatementBegin
 CREATE FUNCTION forget_words() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$

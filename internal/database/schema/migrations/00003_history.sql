@@ -17,7 +17,7 @@ CREATE TABLE settled_words (
     words        tsvector NOT NULL
 );
 CREATE INDEX settled_words_newest ON settled_words (team_id, settled_at, proposal_id);
-CREATE INDEX settled_words_search ON settled_words USING gin (words) WITH (gin_pending_list_limit = 256);
+CREATE INDEX settled_words_search ON settled_words USING gin (filed_under(listed_under::text || state, words)) WITH (fastupdate = off);
 
 -- +goose StatementBegin
 CREATE FUNCTION keep_words() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$

@@ -25,7 +25,7 @@ ALTER TABLE proposals
     ADD COLUMN held_until       timestamptz;
 CREATE INDEX proposals_of_article ON proposals (article_id) WHERE article_id IS NOT NULL;
 CREATE INDEX proposals_held ON proposals (held_until) WHERE state = 'Approved' AND held_until IS NOT NULL;
-CREATE INDEX proposals_by_kind ON proposals (team_id, kind, created_at, id) WHERE kind <> 'post';
+CREATE INDEX proposals_by_kind ON proposals (account_id, kind, state, created_at, id) WHERE kind <> 'post';
 
 -- Says that an approved post must wait for a removal of its article: one that is under way,
 -- or one for later whose reviewer was told that it drops this post.
