@@ -34,6 +34,8 @@ type Account struct {
 type Post struct {
 	store.ListMeasuredPostsRow
 	Readings engagement.Series
+	// Length is in characters as a reader sees them.
+	Length int
 }
 
 func (l *Ledger) account(ctx context.Context, team, id uuid.UUID) (a Account, err error) {
@@ -85,7 +87,7 @@ func loadPosts(ctx context.Context, q *store.Queries, team uuid.UUID, ids []uuid
 	readings, err := loadReadings(ctx, q, ids)
 	posts := make([]Post, len(rows))
 	for i, row := range rows {
-		posts[i] = Post{row, readings[row.ProposalID]}
+		posts[i] = Post{row, readings[row.ProposalID], platform.Graphemes(row.Text)}
 	}
 	return posts, err
 }

@@ -6,7 +6,6 @@ import (
 	"uuid"
 
 	"github.com/pendra/pendra/internal/engagement"
-	"github.com/pendra/pendra/internal/platform"
 )
 
 // AnyAge stands for each post's latest figures, however old it was.
@@ -55,7 +54,7 @@ func sampleOf(posts []Post, age time.Duration, basis engagement.Basis) Sample {
 			reading, _ = p.Readings.Latest()
 		}
 		if rate, its := reading.Rate(); its == basis {
-			sample.Points = append(sample.Points, Point{reading, rate, p.Text, platform.Graphemes(p.Text)})
+			sample.Points = append(sample.Points, Point{reading, rate, p.Text, p.Length})
 		}
 	}
 	return sample

@@ -215,7 +215,7 @@ func figuresPage(v *visit, d figures.Detail, back string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = heading(t(ctx, "A post’s figures"), v.when(d.PublishedAt)+" · "+tn(ctx, platform.Graphemes(d.Text), "%d character", "%d characters")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading(t(ctx, "A post’s figures"), v.when(d.PublishedAt)+" · "+tn(ctx, d.Length, "%d character", "%d characters")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,11 +1,17 @@
+-- What may be without number is counted to just past 1,000.
 -- name: CountBelongings :one
-SELECT count(*) FILTER (WHERE p.state IN ('Pending', 'Failed')) AS undecided,
-       count(*) FILTER (WHERE p.state IN ('Approved', 'Publishing')) AS approved,
-       count(*) FILTER (WHERE p.state = 'Unconfirmed') AS unconfirmed,
-       count(*) FILTER (WHERE p.state IN ('Published', 'Simulated', 'Rejected', 'Dropped')) AS settled,
+SELECT (SELECT count(*) FROM (
+            SELECT FROM unnest('{Pending,Failed}'::text[]) wanted, LATERAL (
+                SELECT FROM proposals p WHERE p.account_id = @account_id::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
+            LIMIT 1001) counted) AS undecided,
+       (SELECT count(*) FROM proposals p WHERE p.account_id = @account_id::uuid AND p.state IN ('Approved', 'Publishing')) AS approved,
+       (SELECT count(*) FROM proposals p WHERE p.account_id = @account_id::uuid AND p.state = 'Unconfirmed') AS unconfirmed,
+       (SELECT count(*) FROM (
+            SELECT FROM unnest('{Published,Simulated,Rejected,Dropped}'::text[]) wanted, LATERAL (
+                SELECT FROM proposals p WHERE p.account_id = @account_id::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
+            LIMIT 1001) counted) AS settled,
        (SELECT count(*) FROM credentials c
-        WHERE c.team_id = @team_id AND c.revoked_at IS NULL AND c.account_ids <@ ARRAY[@account_id::uuid]) AS keys
-FROM proposals p WHERE p.account_id = @account_id::uuid;
+        WHERE c.team_id = @team_id AND c.revoked_at IS NULL AND c.account_ids <@ ARRAY[@account_id::uuid]) AS keys;
 
 -- name: LockSamples :exec
 SELECT FROM accounts WHERE team_id = $1 AND sample <> '' ORDER BY id FOR UPDATE;

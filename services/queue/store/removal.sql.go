@@ -12,18 +12,23 @@ import (
 )
 
 const countBelongings = `-- name: CountBelongings :one
-SELECT count(*) FILTER (WHERE p.state IN ('Pending', 'Failed')) AS undecided,
-       count(*) FILTER (WHERE p.state IN ('Approved', 'Publishing')) AS approved,
-       count(*) FILTER (WHERE p.state = 'Unconfirmed') AS unconfirmed,
-       count(*) FILTER (WHERE p.state IN ('Published', 'Simulated', 'Rejected', 'Dropped')) AS settled,
+SELECT (SELECT count(*) FROM (
+            SELECT FROM unnest('{Pending,Failed}'::text[]) wanted, LATERAL (
+                SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
+            LIMIT 1001) counted) AS undecided,
+       (SELECT count(*) FROM proposals p WHERE p.account_id = $1::uuid AND p.state IN ('Approved', 'Publishing')) AS approved,
+       (SELECT count(*) FROM proposals p WHERE p.account_id = $1::uuid AND p.state = 'Unconfirmed') AS unconfirmed,
+       (SELECT count(*) FROM (
+            SELECT FROM unnest('{Published,Simulated,Rejected,Dropped}'::text[]) wanted, LATERAL (
+                SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
+            LIMIT 1001) counted) AS settled,
        (SELECT count(*) FROM credentials c
-        WHERE c.team_id = $1 AND c.revoked_at IS NULL AND c.account_ids <@ ARRAY[$2::uuid]) AS keys
-FROM proposals p WHERE p.account_id = $2::uuid
+        WHERE c.team_id = $2 AND c.revoked_at IS NULL AND c.account_ids <@ ARRAY[$1::uuid]) AS keys
 `
 
 type CountBelongingsParams struct {
-	TeamID    uuid.UUID
 	AccountID uuid.UUID
+	TeamID    uuid.UUID
 }
 
 type CountBelongingsRow struct {
@@ -34,8 +39,9 @@ type CountBelongingsRow struct {
 	Keys        int64
 }
 
+// What may be without number is counted to just past 1,000.
 func (q *Queries) CountBelongings(ctx context.Context, arg CountBelongingsParams) (CountBelongingsRow, error) {
-	row := q.db.QueryRow(ctx, countBelongings, arg.TeamID, arg.AccountID)
+	row := q.db.QueryRow(ctx, countBelongings, arg.AccountID, arg.TeamID)
 	var i CountBelongingsRow
 	err := row.Scan(
 		&i.Undecided,
