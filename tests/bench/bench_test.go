@@ -30,12 +30,12 @@ func TestMain(m *testing.M) {
 
 // size is how much an instance is filled with.
 type size struct {
-	name                string
-	findings, proposals int
+	name  string
+	scale float64
 }
 
 func sizes() (fresh, large size) {
-	return size{"new", 40, 120}, size{"large", scaled(500_000), scaled(100_000)}
+	return size{"new", 0}, size{"large", float64(scaled(100)) / 100}
 }
 
 // scaled gives a full run's number of something, or a trial's.
@@ -52,6 +52,9 @@ var scenarios = []struct {
 	run  func(*testing.B, *report)
 }{
 	{"memory", measureMemory},
+	{"scanning", measureScanning},
+	{"approval", measureApproval},
+	{"burst", measureBurst},
 }
 
 func chosen(name string) bool { return regexp.MustCompile(*only).MatchString(name) }
@@ -97,6 +100,7 @@ func measureCases(b *testing.B, r *report, at size, cases []benchCase) {
 	s, echo := newStage(b, at), startBaseline(b)
 	r.describeMachine(b, s)
 	r.judgeToolLists(b, s)
+	r.judgeQueuePage(b, s, at)
 	for _, c := range cases {
 		revisions := []string{currentRevision}
 		if c.kind == tool && at.name == "new" {

@@ -29,6 +29,8 @@ type benchCase struct {
 	budget *target
 	// search gives it a search's allowance on the large instance. whole says that it gives all there is, so has none.
 	search, whole bool
+	// smallTeam makes the call in the team that is small on both instances.
+	smallTeam bool
 	limits
 	// reset makes room for a batch of calls.
 	reset func(testing.TB, *stage)
@@ -49,7 +51,7 @@ func allCases() (all []benchCase) {
 	for _, group := range []struct {
 		kind  kind
 		cases []benchCase
-	}{{tool, readingTools}, {page, pages}, {tool, writingTools}, {command, commands}} {
+	}{{tool, readingTools}, {tool, unevenTools}, {page, pages}, {page, unevenPages}, {tool, writingTools}, {command, commands}} {
 		for _, c := range group.cases {
 			c.kind = group.kind
 			all = append(all, c)
@@ -60,6 +62,9 @@ func allCases() (all []benchCase) {
 
 func (c benchCase) load(t testing.TB, s *stage, revision string) load {
 	l := load{name: c.name, cpu: s.cpu, limits: c.limits}
+	if c.smallTeam {
+		s = s.small
+	}
 	if c.reset != nil {
 		l.reset = func() { c.reset(t, s) }
 	}

@@ -7,14 +7,12 @@ import (
 
 var pages = []benchCase{
 	{name: "Queue", given: "/", shows: `class="proposal`},
-	{name: "Queue, search", given: "/?q=$word", search: true},
 	{name: "Proposal", given: "/proposals/$pending"},
 	{name: "Editor", given: "/proposals/$pending/edit"},
 	{name: "New post", given: "/proposals/new"},
 	{name: "Picture", given: "/images/$picture"},
 	{name: "Calendar", given: "/calendar"},
 	{name: "History", given: "/history"},
-	{name: "History, search", given: "/history?q=$word", search: true},
 	{name: "A post's trail", given: "/history/$post"},
 	{name: "History as CSV", given: "/history/export.csv", whole: true, limits: limits{alone: true}},
 	{name: "History as JSON", given: "/history/export.json", whole: true, limits: limits{alone: true}},

@@ -18,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/pendra/pendra/internal/role"
+	"github.com/pendra/pendra/tests/bench/fill"
 	"github.com/pendra/pendra/tests/fakes"
 	"github.com/pendra/pendra/tests/fakes/bluesky"
 	"github.com/pendra/pendra/tests/fakes/website"
@@ -33,6 +34,8 @@ type stage struct {
 	key    string
 	owner  *instance.Person
 	writer *instance.Agent
+	// small is a team that is as small on the large instance as on the new one.
+	small *stage
 	// names are what a case's $name stands for, where that does not change.
 	names map[string]string
 	// spare and articles have an element for each call of a batch.
@@ -49,11 +52,14 @@ func newStage(t testing.TB, at size) *stage {
 	blog := website.Start(t)
 	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + startRelay(t, world, blog)}, instance.Open...), scratch: t.TempDir()}
 	s.Team = instance.Start(t, s.env...).FirstTeam()
-	s.names = map[string]string{"busy": s.AddAccount(t, "bluesky", "busy", "--dry-run"), "feed": s.AccountID(t, "feed")}
-	s.AddAccount(t, "x", "quiet", "--dry-run")
-	s.key, s.owner = s.Key(t, "--role", strings.Join(role.Names(role.All()), ",")), s.Owner(t)
-	known := fill(t, s.Instance, at.findings, at.proposals)
-	s.names["finding"], s.names["comment"], s.names["post"] = known.finding, known.comment, known.post
+	known := fill.Instance(t, s.Instance, at.scale)
+	s.names = map[string]string{"finding": known.Finding, "comment": known.Comment, "post": known.Post}
+	for _, account := range []string{"feed", "busy", "quiet"} {
+		s.names[account] = s.AccountID(t, account)
+	}
+	s.small = &stage{Team: known.Small}
+	s.enter(t)
+	s.small.enter(t)
 
 	s.db = s.Instance.DB(t)
 	if err := s.db.QueryRow(t.Context(), "SELECT id::text FROM teams WHERE name = $1", s.Name).Scan(&s.teamID); err != nil {
@@ -143,13 +149,7 @@ func (s *stage) expand(given string, n int) string {
 
 func word() string { return "w" + strconv.Itoa(rand.IntN(20000)) }
 
-func sentence() string {
-	words := make([]string, 25)
-	for w := range words {
-		words[w] = word()
-	}
-	return strings.Join(words, " ")
-}
+func sentence() string { return fill.Sentence() }
 
 func (s *stage) client(as role.Role, revision string) client {
 	return client{address: s.Instance.MCP, revision: revision, key: s.key, role: role.Name(as)}

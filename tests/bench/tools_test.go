@@ -25,7 +25,6 @@ var readingTools = []benchCase{
 	{name: "list_findings, by score", given: `{"days":30,"minScore":10}`, shows: fullPage, budget: listPage},
 	{name: "get_finding", given: `{"findingId":"$finding"}`},
 	{name: "list_past_posts", shows: fullPage, budget: listPage},
-	{name: "list_past_posts, search", given: `{"query":"$word"}`, search: true},
 	{name: "list_rejections", shows: fullPage, budget: listPage},
 	{name: "list_rejections, quiet account", given: `{"account":"quiet"}`, shows: `"quiet"`, budget: listPage},
 	{name: "list_proposals", shows: fullPage, budget: listPage},

@@ -17,8 +17,8 @@ const (
 	findingsPerProposal = 5
 
 	day = 24 * time.Hour
-	// age is within the time for which the audit log is kept.
-	age = 350 * day
+	// Age is how far back a team's history goes, but for its quiet account's. It is within what is kept by default.
+	Age = 350 * day
 )
 
 // activeAccounts share a team's history. Its account "quiet" has only the oldest proposals.
@@ -91,9 +91,9 @@ func (p *plan) addEnough(team string) {
 		{draft{account: "busy", state: proposal.Failed}, page, day, day},
 		{draft{account: "busy", state: proposal.Published, comment: "New"}, page, day, day},
 		{draft{account: "busy", state: proposal.Published, comment: "Answered", kind: proposal.KindReply}, page, day, day},
-		{draft{account: "quiet", state: proposal.Published, comment: "New", planted: searched}, page, age + 3*day, day},
-		{draft{account: "quiet", state: proposal.Rejected, planted: searched}, page, age + 3*day, day},
-		{draft{account: "quiet", state: proposal.Pending, planted: searched}, page, age + 3*day, day},
+		{draft{account: "quiet", state: proposal.Published, comment: "New", planted: searched}, page, Age + 3*day, day},
+		{draft{account: "quiet", state: proposal.Rejected, planted: searched}, page, Age + 3*day, day},
+		{draft{account: "quiet", state: proposal.Pending, planted: searched}, page, Age + 3*day, day},
 	} {
 		for n := range run.count {
 			d := run.draft
@@ -113,7 +113,7 @@ var states = slices.Concat(
 // addHistory spreads proposals over a team's life, each with the findings from which it was picked.
 func (p *plan) addHistory(team string, proposals int) {
 	for range proposals {
-		at := p.now.Add(-time.Duration(p.Int64N(int64(age))))
+		at := p.now.Add(-time.Duration(p.Int64N(int64(Age))))
 		d := draft{id: p.idAt(at), team: team, at: at, account: activeAccounts[p.IntN(len(activeAccounts))], state: states[p.IntN(len(states))]}
 		if d.state == proposal.Published && d.account != "feed" {
 			d.comment = []string{"New", "Answered", "Dismissed", "Dismissed", "Dismissed", "Expired"}[p.IntN(6)]

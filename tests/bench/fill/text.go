@@ -55,6 +55,9 @@ func (a author) sentence(fewest int) string {
 	return strings.ToUpper(written[:1]) + written[1:len(written)-1] + "."
 }
 
+// Sentence is a new text in the words of those that an instance is filled with.
+func Sentence() string { return newAuthor(rand.Uint64()).sentence(14) }
+
 // post fits every platform.
 func (a author) post() string {
 	text := a.sentence(7) + " " + a.sentence(7)
