@@ -30,7 +30,7 @@ func (s *Shared) ListRejections(ctx context.Context, request *pendrav1.ListRejec
 	for _, row := range listing.Rows {
 		rejection := &pendrav1.Rejection{
 			ProposalId: row.ProposalID.String(), Kind: row.Kind, Account: accounts.Get(row.ListedUnder).Name, Text: prose.Join(row.Parts),
-			Reason: *row.Reason, Note: Optional(row.Note), FindingId: OptionalID(row.FindingID), CommentId: OptionalID(row.CommentID), RejectedAt: Stamp(row.DecidedAt),
+			Reason: row.Reason, Note: Optional(row.Note), FindingId: OptionalID(row.FindingID), CommentId: OptionalID(row.CommentID), RejectedAt: Stamp(row.DecidedAt),
 		}
 		rejection.Truncated = fit(len(listing.Rows), &rejection.Text)
 		response.Rejections = append(response.Rejections, rejection)

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/services/scout/feed"
-	"github.com/pendra/pendra/services/scout/fetch"
+	web "github.com/pendra/pendra/services/scout/fetch"
 	"github.com/pendra/pendra/tests/instance"
 )
 
@@ -26,7 +26,7 @@ const (
 )
 
 // realFeeds repeats the shared feeds up to a number. Each copy has its own address, so is parsed by itself.
-func realFeeds(b *testing.B, count int) (feeds []*fetch.Response) {
+func realFeeds(b *testing.B, count int) (feeds []*web.Response) {
 	table, err := os.ReadFile(filepath.Join(feedFolder, "expected.tsv"))
 	if err != nil {
 		b.Fatalf("this scenario needs ../shared/testdata: %v", err)
@@ -34,7 +34,7 @@ func realFeeds(b *testing.B, count int) (feeds []*fetch.Response) {
 	rows := strings.Split(strings.TrimSpace(string(table)), "\n")[1:]
 	for n := range count {
 		name, _, _ := strings.Cut(rows[n%len(rows)], "\t")
-		served := &fetch.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/xml"}}}
+		served := &web.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/xml"}}}
 		// This one declares no encoding of its own.
 		if name == "rp-uolNoticias.rss" {
 			served.Header.Set("Content-Type", "application/xml; charset=ISO-8859-1")
@@ -48,7 +48,7 @@ func realFeeds(b *testing.B, count int) (feeds []*fetch.Response) {
 }
 
 // serveFeeds gives each feed its address. Every other one has no validators, so comes whole each time.
-func serveFeeds(b *testing.B, feeds []*fetch.Response) {
+func serveFeeds(b *testing.B, feeds []*web.Response) {
 	var host *httptest.Server
 	mux := http.NewServeMux()
 	for n, served := range feeds {

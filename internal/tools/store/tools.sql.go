@@ -502,7 +502,7 @@ FROM (
         WHERE r.listed_under = account AND (r.decided_at, r.proposal_id) < ($2::timestamptz, $3::uuid)
         ORDER BY r.decided_at DESC, r.proposal_id DESC LIMIT $4) run
     ORDER BY run.decided_at DESC, run.proposal_id DESC LIMIT $4) page
-CROSS JOIN LATERAL (SELECT team_id, proposal_id, kind, listed_under, finding_id, parts, reason, note, decided_at, comment_id FROM rejections w WHERE w.proposal_id = page.proposal_id OFFSET 0) j
+CROSS JOIN LATERAL (SELECT team_id, proposal_id, kind, listed_under, finding_id, decided_at, comment_id, parts, reason, note FROM rejections w WHERE w.proposal_id = page.proposal_id OFFSET 0) j
 ORDER BY page.decided_at DESC, page.proposal_id DESC
 `
 
@@ -520,7 +520,7 @@ type ListRejectionsRow struct {
 	FindingID   *uuid.UUID
 	CommentID   *uuid.UUID
 	Parts       []string
-	Reason      *string
+	Reason      string
 	Note        string
 	DecidedAt   time.Time
 	Total       int64

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"net/http"
 	"sync"
+
+	"github.com/klauspost/compress/gzhttp"
 )
 
 //go:embed assets
@@ -25,6 +27,9 @@ var assetVersion = sync.OnceValue(func() string {
 
 func assetPath(name string) string { return "/assets/" + name + "?v=" + assetVersion() }
 
+// compressed is for assets alone: the length of a compressed page would tell of its drafts.
+var compressed, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false)) // It fails only for a bad option.
+
 func serveAsset(v *visit) error {
 	name := "assets/" + v.r.PathValue("name")
 	if _, err := fs.Stat(assets, name); err != nil {
@@ -33,6 +38,6 @@ func serveAsset(v *visit) error {
 	if v.query("v") == assetVersion() {
 		v.w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	http.ServeFileFS(v.w, v.r, assets, name)
+	compressed(http.FileServerFS(assets)).ServeHTTP(v.w, v.r)
 	return nil
 }

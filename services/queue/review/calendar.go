@@ -65,9 +65,7 @@ func (u *Queue) Days(ctx context.Context, c Calendar, first time.Time, count, ro
 	if err != nil {
 		return nil, err
 	}
-	totals, err := u.db.CountCalendarPosts(ctx, store.CountCalendarPostsParams{
-		TeamID: c.Team, AccountIds: idsOfAccounts(c.Accounts), Starts: starts, Ends: ends, Most: mostCountedInADay + 1,
-	})
+	totals, err := u.countPosts(ctx, c, days, posts, room)
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +77,30 @@ func (u *Queue) Days(ctx context.Context, c Calendar, first time.Time, count, ro
 		day := &days[i]
 		itsPosts, itsSlots := day.own(posts), day.own(free)
 		day.Bookings = inOrder(slices.Concat(itsPosts, itsSlots[:min(len(itsSlots), room-len(itsPosts))]))
-		day.More = max(0, min(int(totals[i]), mostCountedInADay)+len(itsSlots)-len(day.Bookings))
+		day.More = max(0, min(totals[i], mostCountedInADay)+len(itsSlots)-len(day.Bookings))
 		day.Uncounted = totals[i] > mostCountedInADay
 	}
 	return days, nil
+}
+
+// countPosts gives each day's number of posts. Only a day whose room they fill can have more than were listed.
+func (u *Queue) countPosts(ctx context.Context, c Calendar, days []Day, listed []Booking, room int) ([]int, error) {
+	wanted := store.CountCalendarPostsParams{TeamID: c.Team, AccountIds: idsOfAccounts(c.Accounts), Most: mostCountedInADay + 1}
+	totals := make([]int, len(days))
+	var full []int
+	for i, day := range days {
+		if totals[i] = len(day.own(listed)); totals[i] == room {
+			full, wanted.Starts, wanted.Ends = append(full, i), append(wanted.Starts, day.Start), append(wanted.Ends, day.End)
+		}
+	}
+	if len(full) == 0 {
+		return totals, nil
+	}
+	counts, err := u.db.CountCalendarPosts(ctx, wanted)
+	for n, count := range counts {
+		totals[full[n]] = int(count)
+	}
+	return totals, err
 }
 
 // WholeDay gives a page of one day's posts with the free slots among them, and the next page's cursor if there is one.

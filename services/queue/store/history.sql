@@ -35,14 +35,14 @@ WITH recent AS (
     WHERE p.state IN ('Failed', 'Unconfirmed') AND p.listed_under = ANY (@account_ids::uuid[]) AND p.state = ANY (@states::text[])
       AND p.state_changed_at >= @since AND (p.state_changed_at, p.id) < (@before_time::timestamptz, @before_id::uuid)
 ), troubled_common AS (
-    SELECT p.id, p.state_changed_at FROM (
+    SELECT run.id, run.state_changed_at FROM unnest(@account_ids::uuid[]) account, unnest(@states::text[]) wanted, LATERAL (
         SELECT t.id, t.state_changed_at FROM proposals t
-        WHERE t.team_id = @team_id AND t.state IN ('Failed', 'Unconfirmed') AND t.listed_under = ANY (@account_ids::uuid[]) AND t.state = ANY (@states::text[])
+        WHERE t.listed_under = account AND t.state = wanted AND t.state NOT IN ('Pending', 'Approved', 'Publishing')
           AND t.state_changed_at >= greatest(@since, (SELECT min(r.settled_at) FROM recent r HAVING count(*) = @row_limit::integer))
           AND (t.state_changed_at, t.id) < (@before_time::timestamptz, @before_id::uuid)
-        ORDER BY t.state_changed_at DESC, t.id DESC OFFSET 0) p
-    WHERE (SELECT w.words FROM queued_words w WHERE w.proposal_id = p.id) @@ sqlc.arg(query)::tsquery
-    ORDER BY p.state_changed_at DESC, p.id DESC LIMIT @row_limit::integer
+          AND (SELECT w.words FROM queued_words w WHERE w.proposal_id = t.id) @@ sqlc.arg(query)::tsquery
+        ORDER BY t.state_changed_at DESC, t.id DESC LIMIT @row_limit::integer) run
+    WHERE wanted IN ('Failed', 'Unconfirmed')
 ), choice AS (
     SELECT (SELECT count(*) FROM recent) = @row_limit::integer OR (SELECT count(*) FROM queued) = 300 AS common
 )

@@ -363,14 +363,14 @@ WITH recent AS (
     WHERE p.state IN ('Failed', 'Unconfirmed') AND p.listed_under = ANY ($6::uuid[]) AND p.state = ANY ($7::text[])
       AND p.state_changed_at >= $3 AND (p.state_changed_at, p.id) < ($4::timestamptz, $5::uuid)
 ), troubled_common AS (
-    SELECT p.id, p.state_changed_at FROM (
+    SELECT run.id, run.state_changed_at FROM unnest($6::uuid[]) account, unnest($7::text[]) wanted, LATERAL (
         SELECT t.id, t.state_changed_at FROM proposals t
-        WHERE t.team_id = $2 AND t.state IN ('Failed', 'Unconfirmed') AND t.listed_under = ANY ($6::uuid[]) AND t.state = ANY ($7::text[])
+        WHERE t.listed_under = account AND t.state = wanted AND t.state NOT IN ('Pending', 'Approved', 'Publishing')
           AND t.state_changed_at >= greatest($3, (SELECT min(r.settled_at) FROM recent r HAVING count(*) = $1::integer))
           AND (t.state_changed_at, t.id) < ($4::timestamptz, $5::uuid)
-        ORDER BY t.state_changed_at DESC, t.id DESC OFFSET 0) p
-    WHERE (SELECT w.words FROM queued_words w WHERE w.proposal_id = p.id) @@ $8::tsquery
-    ORDER BY p.state_changed_at DESC, p.id DESC LIMIT $1::integer
+          AND (SELECT w.words FROM queued_words w WHERE w.proposal_id = t.id) @@ $8::tsquery
+        ORDER BY t.state_changed_at DESC, t.id DESC LIMIT $1::integer) run
+    WHERE wanted IN ('Failed', 'Unconfirmed')
 ), choice AS (
     SELECT (SELECT count(*) FROM recent) = $1::integer OR (SELECT count(*) FROM queued) = 300 AS common
 )

@@ -89,7 +89,7 @@ func (p *plan) addEnough(team string) {
 		{draft{account: "busy", state: proposal.Pending}, page, day, day},
 		{draft{account: "busy", state: proposal.Rejected}, page, day, day},
 		{draft{account: "busy", state: proposal.Failed}, page, day, day},
-		{draft{account: "busy", state: proposal.Published, comment: "New"}, page, day, day},
+		{draft{account: "busy", state: proposal.Published, comment: "New"}, page, 2 * day, day},
 		{draft{account: "busy", state: proposal.Published, comment: "Answered", kind: proposal.KindReply}, page, day, day},
 		{draft{account: "quiet", state: proposal.Published, comment: "New", planted: searched}, page, Age + 3*day, day},
 		{draft{account: "quiet", state: proposal.Rejected, planted: searched}, page, Age + 3*day, day},

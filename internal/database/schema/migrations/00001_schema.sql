@@ -72,6 +72,7 @@ CREATE TABLE sign_ins (
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz NOT NULL
 );
+CREATE INDEX sign_ins_expiring ON sign_ins (expires_at);
 
 -- Agents -----------------------------------------------------------------------------------
 
@@ -127,6 +128,7 @@ CREATE TABLE opened_records (
     PRIMARY KEY (context_id, record_id)
 );
 CREATE INDEX opened_records_recent ON opened_records (context_id, opened_at);
+CREATE INDEX opened_records_oldest ON opened_records (opened_at);
 
 -- A write is known by the client's key if it sent one, and always by its fingerprint.
 CREATE TABLE idempotency (
@@ -137,6 +139,7 @@ CREATE TABLE idempotency (
     created_at  timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (team_id, key)
 );
+CREATE INDEX idempotency_oldest ON idempotency (created_at);
 
 CREATE TABLE audit_log (
     id            bigint GENERATED ALWAYS AS IDENTITY,
@@ -212,6 +215,7 @@ CREATE TABLE account_secrets (
     renewing_until timestamptz,
     renewal_error  text NOT NULL DEFAULT ''
 );
+CREATE INDEX account_secrets_to_renew ON account_secrets (renew_at) WHERE renew_at IS NOT NULL;
 
 -- A person who has gone to a platform's consent page, and what they had typed.
 CREATE TABLE consents (
@@ -274,6 +278,7 @@ CREATE TABLE readable_addresses (
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (team_id, url_hash)
 );
+CREATE INDEX readable_addresses_expiring ON readable_addresses (expires_at);
 
 CREATE TABLE findings (
     id            uuid PRIMARY KEY DEFAULT new_id(),
@@ -340,6 +345,7 @@ CREATE TABLE uploads (
     picture       jsonb,
     expires_at    timestamptz NOT NULL DEFAULT clock_timestamp() + interval '24 hours'
 );
+CREATE INDEX uploads_expiring ON uploads (expires_at);
 CREATE INDEX uploads_team ON uploads (team_id);
 
 -- What a finding's page says of itself.
@@ -351,6 +357,7 @@ CREATE TABLE finding_cards (
     picture     jsonb,
     expires_at  timestamptz NOT NULL DEFAULT clock_timestamp() + interval '30 days'
 );
+CREATE INDEX finding_cards_expiring ON finding_cards (expires_at);
 
 -- Proposals --------------------------------------------------------------------------------
 
@@ -554,14 +561,13 @@ CREATE INDEX posts_by_account ON posts (account_id, simulated, published_at, pro
 CREATE INDEX posts_words ON posts USING gin (filed_under(account_id::text || simulated::text, words)) WITH (fastupdate = off) WHERE NOT is_reply;
 CREATE INDEX posts_team_words ON posts USING gin (filed_under(team_id::text, words)) WITH (fastupdate = off);
 
--- The drafts that Curator may read. The joins are outer ones only so that a count can skip them.
+-- The drafts that Curator may read. With no join, a count can be had from an index alone.
 CREATE VIEW rejections AS
-SELECT p.team_id, p.id AS proposal_id, p.kind, p.listed_under, p.finding_id, r.parts, d.reason,
-       coalesce(d.note, '') AS note, p.state_changed_at AS decided_at, p.comment_id
-FROM proposals p
-LEFT JOIN decisions d ON d.id = p.decision_id
-LEFT JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
-WHERE p.state = 'Rejected';
+SELECT p.team_id, p.id AS proposal_id, p.kind, p.listed_under, p.finding_id, p.state_changed_at AS decided_at, p.comment_id,
+       (SELECT r.parts FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)::text[] AS parts,
+       (SELECT d.reason FROM decisions d WHERE d.id = p.decision_id)::text AS reason,
+       coalesce((SELECT d.note FROM decisions d WHERE d.id = p.decision_id), '')::text AS note
+FROM proposals p WHERE p.state = 'Rejected';
 
 -- Writes by agents -------------------------------------------------------------------------
 

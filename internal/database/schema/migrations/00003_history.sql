@@ -2,8 +2,8 @@
 
 CREATE INDEX proposals_history ON proposals (listed_under, state, state_changed_at, id)
     WHERE state NOT IN ('Pending', 'Approved', 'Publishing');
-CREATE INDEX proposals_calendar ON proposals (team_id, (coalesce(due_at, state_changed_at)), id) INCLUDE (account_id, due_at, state_changed_at)
-    WHERE state NOT IN ('Pending', 'Rejected', 'Dropped');
+CREATE INDEX proposals_calendar ON proposals (team_id, (coalesce(due_at, state_changed_at)), id)
+    INCLUDE (account_id, due_at, state_changed_at, state, revision) WHERE state NOT IN ('Pending', 'Rejected', 'Dropped');
 CREATE INDEX audit_log_outcomes ON audit_log (subject_id, at) WHERE via = 'pendra';
 
 -- What the history is searched by, once a proposal has left queued_words. With the filter's

@@ -74,6 +74,9 @@ CREATE TABLE comment_scans (
     paced_to   timestamptz NOT NULL DEFAULT '2000-01-01Z'
 );
 
+CREATE INDEX accounts_with_comments ON accounts (id)
+    WHERE mode = 'Live' AND connection = 'Active' AND pause_reason = '' AND (terms -> 'comments') = 'true';
+
 CREATE UNIQUE INDEX proposals_one_reply ON proposals (comment_id) WHERE comment_id IS NOT NULL AND state NOT IN ('Rejected', 'Dropped', 'Simulated');
 
 CREATE INDEX posts_by_remote_id ON posts (account_id, remote_id);

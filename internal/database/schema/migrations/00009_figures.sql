@@ -54,6 +54,9 @@ CREATE TABLE figure_turns (
     problem    text NOT NULL DEFAULT ''
 );
 
+CREATE INDEX accounts_with_metrics ON accounts (id)
+    WHERE mode = 'Live' AND connection = 'Active' AND pause_reason = '' AND terms @> '{"metrics": true}';
+
 CREATE INDEX comments_answered ON comments (post_id) WHERE state = 'Answered';
 
 -- The only way in which a style profile is stored. It says false for a repeat.
