@@ -16,7 +16,8 @@ SELECT (SELECT count(*) FROM (
             SELECT FROM unnest('{Pending,Failed}'::text[]) wanted, LATERAL (
                 SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
             LIMIT 1001) counted) AS undecided,
-       (SELECT count(*) FROM proposals p WHERE p.account_id = $1::uuid AND p.state IN ('Approved', 'Publishing')) AS approved,
+       (SELECT count(*) FROM unnest('{Approved,Publishing}'::text[]) wanted, LATERAL (
+            SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted OFFSET 0) run) AS approved,
        (SELECT count(*) FROM proposals p WHERE p.account_id = $1::uuid AND p.state = 'Unconfirmed') AS unconfirmed,
        (SELECT count(*) FROM (
             SELECT FROM unnest('{Published,Simulated,Rejected,Dropped}'::text[]) wanted, LATERAL (

@@ -46,6 +46,8 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+CREATE INDEX comments_to_delete ON comments (team_id, state_changed_at) WHERE state <> 'Flagged' AND reply_id IS NULL;
+
 -- Holds a team to its retention. What a proposal drew on stays for as long as the proposal does, and so does what an agent
 -- has open. Rows are locked first, so that the deletion sees a proposal that was about to cite one.
 -- +goose StatementBegin
