@@ -191,7 +191,7 @@ func TestWithAllThatWriterHas(t *testing.T) {
 		"UPDATE revisions SET parts = '{Swapped}'",
 		"INSERT INTO revisions (number) VALUES (2)",
 		"INSERT INTO posts (text) VALUES ('On the feed page')",
-		"UPDATE rejections SET note = ''",
+		"UPDATE rejections SET kind = 'post'",
 		"DELETE FROM internet_reads",
 		"DELETE FROM audit_log",
 		"SELECT sealed FROM account_secrets",
