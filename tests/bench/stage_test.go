@@ -50,7 +50,7 @@ func newStage(t testing.TB, at size) *stage {
 	sky := bluesky.New(world)
 	world.Add(sky)
 	blog := website.Start(t)
-	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + startRelay(t, world, blog)}, instance.Open...), scratch: t.TempDir()}
+	s := &stage{env: append([]string{"PENDRA_PLATFORM_RELAY=" + blog.Relay(t, world)}, instance.Open...), scratch: t.TempDir()}
 	s.Team = instance.Start(t, s.env...).FirstTeam()
 	known := fill.Instance(t, s.Instance, at.scale)
 	s.names = map[string]string{"finding": known.Finding, "comment": known.Comment, "post": known.Post}

@@ -76,6 +76,9 @@ GRANT SELECT ON settled_words TO {queue};
 GRANT SELECT, INSERT, UPDATE, DELETE ON bots, handled_updates, pairing_links, chats, showings, chat_notes,
                                         told_alarms, webhooks, webhook_events TO {queue};
 GRANT SELECT ON member_chats, showing_appearances TO {queue};
+-- It stops after a move, and holds back what another copy may have published.
+GRANT SELECT ON moved, gaps TO {queue};
+GRANT UPDATE (in_doubt_since) ON proposals TO {queue};
 -- It deletes what has expired or was removed, and chooses no row itself.
 GRANT EXECUTE ON FUNCTION delete_expired, delete_old_records, remove_member, remove_team TO {queue};
 GRANT SELECT ON service_reports TO {queue};
