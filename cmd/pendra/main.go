@@ -17,10 +17,12 @@ import (
 	"github.com/pendra/pendra/internal/instance"
 	"github.com/pendra/pendra/internal/logging"
 	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/service"
 )
 
 type commandLine struct {
-	Data string `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
+	Data  string `env:"PENDRA_DATA" placeholder:"DIR" help:"The instance's data folder. By default, pendra in the user's data folder."`
+	Peers string `env:"PENDRA_PEERS" placeholder:"SERVICE=HOST:PORT" help:"The services that run on other hosts, separated by commas. Name one again for each replica."`
 	logging.Options
 	ShowVersion kong.VersionFlag `name:"version" hidden:""`
 
@@ -41,6 +43,7 @@ type commandLine struct {
 	Init      instance.Init     `cmd:"" help:"Make the secrets and database roles, and run the migrations. up does this itself."`
 	Serve     instance.Serve    `cmd:"" help:"Run one service, after init."`
 	Health    instance.Health   `cmd:"" help:"Exit with 0 if a service is ready."`
+	Idle      instance.Idle     `cmd:"" help:"Do nothing until stopped, in a container that is kept for admin commands."`
 	Metrics   instance.Exporter `cmd:"" help:"Serve the metrics of services that run in containers. up has --metrics instead."`
 	Version   versionCommand    `cmd:"" help:"Print the version."`
 }
@@ -60,6 +63,12 @@ func run() error {
 	var line commandLine
 	command := kong.Parse(&line, parserOptions()...)
 
+	peers, err := service.ParsePeers(line.Peers)
+	if err != nil {
+		return err
+	}
+	command.Bind(peers)
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	command.BindTo(ctx, (*context.Context)(nil))
@@ -70,7 +79,7 @@ func run() error {
 	}
 	// Libraries write to the default logger what anyone can send them, such as each bad OAuth request.
 	slog.SetDefault(logging.Options{LogLevel: slog.LevelError, LogFormat: line.LogFormat}.New(os.Stderr))
-	err := command.Run(line.Options, line.New(os.Stderr))
+	err = command.Run(line.Options, line.New(os.Stderr))
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pendra/pendra/tests/rig"
+
 	"github.com/jackc/pgx/v5"
 
 	status "github.com/pendra/pendra/internal/account"
@@ -87,7 +89,7 @@ func (team *team) endTokens(a *account, how lapse) {
 
 // mendAccounts reconnects and resumes, as a person who sees the panel's alerts would.
 func (team *team) mendAccounts(ctx context.Context) {
-	for pause(ctx, time.Second) {
+	for rig.Pause(ctx, time.Second) {
 		// A failure is met again in a second.
 		rows, _ := team.site.db.Query(ctx, "SELECT id::text, status FROM accounts WHERE status <> $1", status.Active)
 		statuses := map[string]string{}
@@ -108,7 +110,7 @@ func (team *team) mend(a *account, state string) {
 	if !a.halted.Swap(true) && state == status.NeedsReauth && !a.lapsed.Load() {
 		team.t.Errorf("an account (%s) was signed out, though its tokens never ended", a.kind())
 	}
-	failure := try(team.t, func(t testing.TB) {
+	failure := rig.Try(team.t, func(t testing.TB) {
 		if state == status.Paused {
 			team.person.Submit(t, "/accounts/"+a.id+"/resume", nil)
 		} else {

@@ -89,10 +89,9 @@ func (o *Owner) Prepare(ctx context.Context, passwords map[reach.Name]string) (m
 		return nil, err
 	}
 
-	urls := map[reach.Name]string{}
-	for service, password := range passwords {
-		urls[service] = withLogin(o.address, o.database, RoleName(o.database, service), password)
-		if err := checkRole(ctx, urls[service]); err != nil {
+	urls := serviceURLs(o.address, o.database, passwords)
+	for _, serviceURL := range urls {
+		if err := checkRole(ctx, serviceURL); err != nil {
 			return nil, err
 		}
 	}
