@@ -63,7 +63,7 @@ func runIsolated() error {
 func steersTheTest(variable string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 	kind, _, _ := strings.Cut(name, "_")
-	return slices.Contains([]string{"PENDRA", "DOCKER", "COMPOSE"}, kind) || strings.HasSuffix(name, "_PROXY")
+	return slices.Contains([]string{"PENDRA", "DOCKER", "COMPOSE"}, kind) && name != "PENDRA_TEST_BINARY" || strings.HasSuffix(name, "_PROXY")
 }
 
 // removeCgroups removes the one thing that no namespace holds.

@@ -38,7 +38,7 @@ func moveFromUp(t *testing.T) {
 	platform := mastodon.New(world)
 	world.Add(platform)
 	remote := platform.NewAccount(platform.Ways()[0])
-	laptop := instance.Start(t, "PENDRA_PLATFORM_RELAY="+world.URL).FirstTeam()
+	laptop := instance.Start(t, "PENDRA_PLATFORM_RELAY="+world.URL, "PENDRA_RATE_LIMIT=0").FirstTeam()
 	laptop.SkipUndoDelay(t)
 	laptop.AddConnected(t, world, "social", remote)
 	key := laptop.Key(t, "--role", "writer")
