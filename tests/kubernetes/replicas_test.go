@@ -35,6 +35,7 @@ func TestNothingAcknowledgedIsLost(t *testing.T) {
 	progress("the pods are up")
 	c.checkDoctor()
 	tr.checkAcrossReplicas()
+	c.pendra("demo")
 	c.checkBackup()
 
 	stop := rig.InBackground(t, tr.run)
