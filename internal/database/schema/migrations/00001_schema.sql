@@ -20,6 +20,15 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- Puts a tag for its owner before each word of a tsvector or a tsquery. An index of such words is searched
+-- for one owner without a look at the others'. Tags can collide, so a query still checks the owner.
+-- +goose StatementBegin
+CREATE FUNCTION filed_under(owner text, words anyelement) RETURNS anyelement LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
+BEGIN
+    RETURN replace(' ' || words::text, ' ''', ' ''' || right(to_hex(hashtext(owner)), 6));
+END $$;
+-- +goose StatementEnd
+
 -- People -----------------------------------------------------------------------------------
 
 CREATE TABLE teams (
@@ -67,6 +76,7 @@ CREATE TABLE sign_ins (
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz NOT NULL
 );
+CREATE INDEX sign_ins_expiring ON sign_ins (expires_at);
 
 -- Agents -----------------------------------------------------------------------------------
 
@@ -122,6 +132,7 @@ CREATE TABLE opened_records (
     PRIMARY KEY (context_id, record_id)
 );
 CREATE INDEX opened_records_recent ON opened_records (context_id, opened_at);
+CREATE INDEX opened_records_oldest ON opened_records (opened_at);
 
 -- A write is known by the client's key if it sent one, and always by its fingerprint.
 CREATE TABLE idempotency (
@@ -132,6 +143,7 @@ CREATE TABLE idempotency (
     created_at  timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (team_id, key)
 );
+CREATE INDEX idempotency_oldest ON idempotency (created_at);
 
 CREATE TABLE audit_log (
     id            bigint GENERATED ALWAYS AS IDENTITY,
@@ -217,6 +229,7 @@ CREATE TABLE account_secrets (
     renewing_until timestamptz,
     renewal_error  text NOT NULL DEFAULT ''
 );
+CREATE INDEX account_secrets_to_renew ON account_secrets (renew_at) WHERE renew_at IS NOT NULL;
 
 -- A person who has gone to a platform's consent page, and what they had typed.
 CREATE TABLE consents (
@@ -279,6 +292,7 @@ CREATE TABLE readable_addresses (
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (team_id, url_hash)
 );
+CREATE INDEX readable_addresses_expiring ON readable_addresses (expires_at);
 
 CREATE TABLE findings (
     id            uuid PRIMARY KEY DEFAULT new_id(),
@@ -295,7 +309,9 @@ CREATE TABLE findings (
     score_reason  text CHECK (length(score_reason) <= 1000),
     UNIQUE (team_id, story_hash)
 );
-CREATE INDEX findings_newest ON findings (team_id, created_at, id) INCLUDE (score);
+CREATE INDEX findings_newest ON findings (team_id, created_at, id);
+-- Scores are in bands of five, from 1. Band 0 has the findings without one.
+CREATE INDEX findings_by_score ON findings (team_id, (coalesce(score + 5, 0) / 5), created_at, id) INCLUDE (score);
 
 -- Images -----------------------------------------------------------------------------------
 
@@ -336,6 +352,7 @@ CREATE TABLE uploads (
     picture       jsonb,
     expires_at    timestamptz NOT NULL
 );
+CREATE INDEX uploads_expiring ON uploads (expires_at);
 CREATE INDEX uploads_team ON uploads (team_id);
 
 -- What a finding's page says of itself.
@@ -347,6 +364,7 @@ CREATE TABLE finding_cards (
     picture     jsonb,
     expires_at  timestamptz NOT NULL DEFAULT clock_timestamp() + interval '30 days'
 );
+CREATE INDEX finding_cards_expiring ON finding_cards (expires_at);
 
 -- Proposals --------------------------------------------------------------------------------
 
@@ -399,12 +417,11 @@ CREATE TABLE proposals (
 
     CHECK (state NOT IN ('Approved', 'Publishing', 'Rejected') OR decision_id IS NOT NULL)
 );
-CREATE INDEX proposals_newest ON proposals (team_id, created_at, id) INCLUDE (account_id);
-CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id) INCLUDE (account_id);
-CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id);
+CREATE INDEX proposals_newest ON proposals (account_id, created_at, id) INCLUDE (kind);
+CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id);
+CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id) INCLUDE (kind);
 CREATE INDEX proposals_settled ON proposals (team_id, state_changed_at, id)
     WHERE state IN ('Published', 'Simulated', 'Rejected', 'Dropped');
-CREATE INDEX proposals_rejected ON proposals (team_id, state_changed_at, id) INCLUDE (account_id) WHERE state = 'Rejected';
 CREATE INDEX proposals_unchecked ON proposals (created_at) WHERE checked_revision < revision AND state = 'Pending';
 CREATE INDEX proposals_due ON proposals (due_at) WHERE state = 'Approved';
 CREATE INDEX proposals_scheduled ON proposals (account_id, due_at) WHERE state = 'Approved';
@@ -547,18 +564,19 @@ CREATE TABLE posts (
     published_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
     words         tsvector NOT NULL
 );
-CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id) INCLUDE (account_id, simulated, is_reply);
-CREATE INDEX posts_by_account ON posts (account_id, published_at, proposal_id);
-CREATE INDEX posts_words ON posts USING gin (words);
+CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id);
+CREATE INDEX posts_by_account ON posts (account_id, simulated, published_at, proposal_id) WHERE NOT is_reply;
+-- A search looks in some accounts, and the check for a copy in the whole team. Each would have to read a list of pending entries.
+CREATE INDEX posts_words ON posts USING gin (filed_under(account_id::text || simulated::text, words)) WITH (fastupdate = off) WHERE NOT is_reply;
+CREATE INDEX posts_team_words ON posts USING gin (filed_under(team_id::text, words)) WITH (fastupdate = off);
 
--- The drafts that Curator may read. The joins are outer ones only so that a count can skip them.
+-- The drafts that Curator may read. With no join, a count can be had from an index alone.
 CREATE VIEW rejections AS
-SELECT p.team_id, p.id AS proposal_id, p.kind, p.account_id, p.finding_id, r.parts, d.reason,
-       coalesce(d.note, '') AS note, p.state_changed_at AS decided_at, p.comment_id
-FROM proposals p
-LEFT JOIN decisions d ON d.id = p.decision_id
-LEFT JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
-WHERE p.state = 'Rejected';
+SELECT p.team_id, p.id AS proposal_id, p.kind, p.listed_under, p.finding_id, p.state_changed_at AS decided_at, p.comment_id,
+       (SELECT r.parts FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)::text[] AS parts,
+       (SELECT d.reason FROM decisions d WHERE d.id = p.decision_id)::text AS reason,
+       coalesce((SELECT d.note FROM decisions d WHERE d.id = p.decision_id), '')::text AS note
+FROM proposals p WHERE p.state = 'Rejected';
 
 -- Writes by agents -------------------------------------------------------------------------
 
