@@ -25,6 +25,7 @@ x-settings: &settings
   PENDRA_MCP: 0.0.0.0:7410
   PENDRA_PANEL: 0.0.0.0:7411
   PENDRA_NATS_URL: nats://nats:4222
+  PENDRA_GATEWAY_URL: http://gateway:7410
   PENDRA_MCP_URL: ${PENDRA_MCP_URL:-}
   PENDRA_PANEL_URL: ${PENDRA_PANEL_URL:-}
   PENDRA_MEDIA_URL: ${PENDRA_MEDIA_URL:-}
@@ -65,7 +66,7 @@ services:
     command: [serve, gateway]
     healthcheck: {<<: *health, test: [CMD, pendra, health, gateway]}
     ports: ["127.0.0.1:7410:7410"]
-    networks: [gateway-postgres, gateway-caddy, gateway-in]
+    networks: [gateway-postgres, studio-gateway, gateway-caddy, gateway-in]
     dns: *no-lookups
     volumes:
       - secrets-gateway:/data/secrets/gateway:ro
@@ -139,8 +140,7 @@ services:
     <<: *service
     command: [serve, studio]
     healthcheck: {<<: *health, test: [CMD, pendra, health, studio]}
-    networks: [studio-postgres]
-    dns: *no-lookups
+    networks: [studio-postgres, studio-nats, studio-gateway, studio-out]
     volumes:
       - secrets-studio:/data/secrets/studio:ro
       - run-studio:/data/run/studio
@@ -248,7 +248,7 @@ services:
       # A new version of Pendra may write new permissions.
       secrets: {condition: service_completed_successfully, restart: true}
     healthcheck: {<<: *health, test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]}
-    networks: [scout-nats, inbox-nats, curator-nats, writer-nats, responder-nats, analyst-nats, queue-nats]
+    networks: [scout-nats, inbox-nats, curator-nats, writer-nats, responder-nats, analyst-nats, studio-nats, queue-nats]
     dns: *no-lookups
     volumes:
       - secrets-nats:/secrets:ro
@@ -291,11 +291,14 @@ networks:
   writer-nats: *pair
   responder-nats: *pair
   analyst-nats: *pair
+  studio-nats: *pair
   queue-nats: *pair
+  studio-gateway: *pair
   gateway-caddy: *pair
   queue-caddy: *pair
   scout-out:
   inbox-out:
+  studio-out:
   queue-out:
   caddy-out:
   # Docker publishes no port from an internal network. Without masquerading, nothing beyond the

@@ -21,6 +21,10 @@ overrides:
       - { column: comment_scans.problem, go_type: github.com/pendra/pendra/internal/say.Phrase }
       - { column: "*.picture", go_type: { import: github.com/pendra/pendra/internal/proposal, type: Picture, pointer: true } }
       - { column: proposals.state_reason, go_type: github.com/pendra/pendra/internal/say.Phrase }
+      - { column: providers.problem, go_type: github.com/pendra/pendra/internal/say.Phrase }
+      - { column: runs.problem, go_type: github.com/pendra/pendra/internal/say.Phrase }
+      - { column: steps.problem, go_type: github.com/pendra/pendra/internal/say.Phrase }
+      - { column: step_events.problem, go_type: github.com/pendra/pendra/internal/say.Phrase }
       - { column: attempts.message, go_type: github.com/pendra/pendra/internal/say.Phrase }
       - { column: accounts.pause_reason, go_type: github.com/pendra/pendra/internal/say.Phrase }
       - { column: account_secrets.renewal_error, go_type: github.com/pendra/pendra/internal/say.Phrase }
@@ -35,6 +39,11 @@ sql:
     queries: internal/tools/store
     gen:
       go: { out: internal/tools/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
+  - engine: postgresql
+    schema: internal/database/schema/migrations
+    queries: internal/stage/store
+    gen:
+      go: { out: internal/stage/store, package: store, sql_package: pgx/v5, omit_unused_structs: true, emit_pointers_for_null_types: true, initialisms: [id, url] }
   - engine: postgresql
     schema: internal/database/schema/migrations
     queries: services/curator/store

@@ -76,7 +76,7 @@ func (g *gateway) forward(ctx context.Context, conn *connection, tool *contract.
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	held := conn.credential
-	// A run's proposals show the run instead of the mark.
+	// The chain's proposals show their run instead of the mark, and a draft's step sets it by itself.
 	if tool.ReadsInternet() && held.RunID == nil {
 		if err := g.db.RecordInternetRead(ctx, store.RecordInternetReadParams{MemberID: held.MemberID, TeamID: held.TeamID}); err != nil {
 			return nil, unrecorded(err)

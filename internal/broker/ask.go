@@ -25,9 +25,9 @@ const (
 	maxAnswering = 32
 )
 
-// patience is how long an answer may take. It is longer for those who first ask a mail server or a platform.
+// patience is how long an answer may take. It is longer for those who first ask a mail server, a platform or a model.
 func patience(answerer reach.Name) time.Duration {
-	if answerer == reach.Inbox || answerer == reach.Queue {
+	if answerer == reach.Inbox || answerer == reach.Queue || answerer == reach.Studio {
 		return 45 * time.Second
 	}
 	return 8 * time.Second

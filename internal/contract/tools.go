@@ -18,7 +18,7 @@ import (
 )
 
 // Version is the version of the tools' schemas and descriptions.
-const Version = "1.4.0"
+const Version = "1.5.0"
 
 // Tool is an RPC that agents can call.
 type Tool struct {
@@ -47,10 +47,14 @@ func (t *Tool) ReadsInternet() bool { return t.Effect == pendrav1.Effect_EFFECT_
 func (t *Tool) Collects() bool { return t.Effect == pendrav1.Effect_EFFECT_COLLECT }
 
 // GoesOutside says whether a call waits for a server that is not Pendra's.
-func (t *Tool) GoesOutside() bool { return t.ReadsInternet() || t.Collects() }
+func (t *Tool) GoesOutside() bool {
+	return t.ReadsInternet() || t.Collects() || t.Effect == pendrav1.Effect_EFFECT_DRAFT
+}
 
 // Writes says whether the tool stores anything of its caller's.
-func (t *Tool) Writes() bool { return t.Effect != pendrav1.Effect_EFFECT_READ && !t.GoesOutside() }
+func (t *Tool) Writes() bool {
+	return t.Effect != pendrav1.Effect_EFFECT_READ && !t.ReadsInternet() && !t.Collects()
+}
 
 // Tools lists every tool by name.
 var Tools = sync.OnceValue(func() []*Tool {

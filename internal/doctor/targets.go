@@ -52,7 +52,7 @@ func listeners(subject Subject, patients []patient) (targets []target) {
 	for _, p := range patients {
 		database, broker = append(database, p.GetDatabase()...), append(broker, p.GetBroker()...)
 		if len(p.GetWeb()) > 0 {
-			add(string(p.Name)+"'s web port", p.Name, nobody, p.GetWeb()...)
+			add(string(p.Name)+"'s web port", p.Name, func(s reach.Service) bool { return s.MCP && p.Name == reach.Gateway }, p.GetWeb()...)
 		}
 		if p.Name != reach.Gateway {
 			add(string(p.Name)+"'s socket", p.Name, func(s reach.Service) bool { return s.Calls(p.Service) }, p.Name.Socket(subject.SocketDir))

@@ -36,6 +36,9 @@ func confineService(ctx context.Context, group *errgroup.Group, name reach.Name,
 	if port, ok := portOf(strings.TrimPrefix(env.BrokerURL, "nats://")); ok && self.UsesBroker() {
 		policy.Ports = append(policy.Ports, port)
 	}
+	if port, ok := portOf(strings.TrimPrefix(env.GatewayURL, "http://")); ok && self.MCP {
+		policy.Ports = append(policy.Ports, port)
+	}
 	if self.Database {
 		allowDatabase(&policy, env.Secrets.DatabaseURL)
 	}

@@ -43,6 +43,7 @@ type Serve struct {
 	Name string `arg:"" enum:"${services}" help:"One of: ${services}."`
 	Options
 	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server."`
+	GatewayURL string   `name:"gateway-url" env:"PENDRA_GATEWAY_URL" default:"http://${mcp}" help:"Where studio reaches the gateway inside the installation."`
 	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
 	OwnPorts   []uint16 `hidden:"" help:"The ports of Pendra's own parts, which a supervised service gives up."`
 }
@@ -69,7 +70,7 @@ func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io
 	if env.Settings, err = s.Settings(); err != nil {
 		return err
 	}
-	env.BrokerURL, env.RPC, env.HTTP = s.BrokerURL, own.rpc, own.http
+	env.BrokerURL, env.GatewayURL, env.RPC, env.HTTP = s.BrokerURL, s.GatewayURL, own.rpc, own.http
 
 	group, ctx := errgroup.WithContext(ctx)
 	prober := &probe.Server{Name: name, Env: env}

@@ -109,7 +109,7 @@ func localURL(listen string) string {
 // flags gives the settings to a child, whose environment is otherwise almost empty.
 func flags(s service.Settings) []string {
 	return []string{
-		"--mcp-url=" + s.MCPURL, "--panel-url=" + s.PanelURL, "--nats-url=" + s.BrokerURL,
+		"--mcp-url=" + s.MCPURL, "--panel-url=" + s.PanelURL, "--nats-url=" + s.BrokerURL, "--gateway-url=" + s.GatewayURL,
 		"--media-url=" + s.MediaURL, "--linkedin-version=" + s.LinkedInVersion, "--platform-relay=" + s.PlatformRelay,
 		"--allow-hosts=" + strings.Join(s.AllowHosts, ","), "--dkim-resolver=" + s.DKIMResolver,
 		"--rate-limit=" + strconv.FormatFloat(s.RateLimit, 'f', -1, 64), "--max-pending=" + strconv.Itoa(int(s.MaxPending)),

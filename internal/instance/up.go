@@ -67,7 +67,7 @@ func (u *Up) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Wr
 	if err != nil {
 		return err
 	}
-	stopBroker, settings.BrokerURL = nats.Shutdown, nats.ClientURL()
+	stopBroker, settings.BrokerURL, settings.GatewayURL = nats.Shutdown, nats.ClientURL(), localURL(u.MCP)
 	local := Addresses{MCP: localURL(u.MCP) + "/mcp", Panel: localURL(u.Panel), NATS: settings.BrokerURL}
 	if err := folder.writeAddresses(local); err != nil {
 		return err

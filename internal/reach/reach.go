@@ -34,6 +34,9 @@ const (
 	CommentFlagged Event = "pendra.event.comment-flagged"
 	QueueChanged   Event = "pendra.event.queue-changed"
 	PostTried      Event = "pendra.event.post-tried"
+	RunSteered     Event = "pendra.event.run-steered"
+	RunAdvanced    Event = "pendra.event.run-advanced"
+	RunEnded       Event = "pendra.event.run-ended"
 )
 
 // Service is one process and all that it may reach.
@@ -43,6 +46,8 @@ type Service struct {
 	Role role.Role
 	// Database and Internet say whether it may connect to them.
 	Database, Internet bool
+	// MCP says that it is a client of the gateway's /mcp.
+	MCP bool
 	// Unseals says that secrets entered in the panel are sealed to it.
 	Unseals bool
 	// Asks are the services to which it may send requests over NATS.
@@ -60,10 +65,14 @@ var Table = []Service{
 	{Name: Writer, Role: role.Writer, Database: true, Asks: []Name{Queue}, Emits: []Event{ProposalOpened}},
 	{Name: Responder, Role: role.Responder, Database: true, Asks: []Name{Inbox, Queue}, Emits: []Event{ProposalOpened, CommentFlagged}},
 	{Name: Analyst, Role: role.Analyst, Database: true, Asks: []Name{Queue}, Emits: []Event{ProposalOpened}},
-	{Name: Studio, Role: role.Operator, Database: true},
 	{
-		Name: Queue, Database: true, Internet: true, Unseals: true, Asks: []Name{Scout, Inbox},
-		Emits: []Event{QueueChanged, PostTried}, Hears: []Event{ProposalOpened, CommentFlagged, QueueChanged, PostTried},
+		Name: Studio, Role: role.Operator, Database: true, Internet: true, MCP: true, Unseals: true, Asks: []Name{Queue},
+		Emits: []Event{ProposalOpened, RunAdvanced, RunEnded}, Hears: []Event{RunSteered, RunEnded},
+	},
+	{
+		Name: Queue, Database: true, Internet: true, Unseals: true, Asks: []Name{Scout, Inbox, Studio},
+		Emits: []Event{QueueChanged, PostTried, RunSteered},
+		Hears: []Event{ProposalOpened, CommentFlagged, QueueChanged, PostTried, RunSteered, RunAdvanced, RunEnded},
 	},
 }
 

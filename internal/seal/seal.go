@@ -16,6 +16,9 @@ type Purpose string
 // SearchKey is the purpose of a search provider's key.
 const SearchKey Purpose = "search key"
 
+// ProviderKey is the purpose of a model provider's key.
+const ProviderKey Purpose = "provider key"
+
 // AccountSecret is the purpose of one account's publishing credential.
 func AccountSecret(account uuid.UUID) Purpose { return Purpose("account " + account.String()) }
 

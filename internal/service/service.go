@@ -34,6 +34,8 @@ type Settings struct {
 	// MediaURL is the public address of approved images, and may be empty.
 	MediaURL  string
 	BrokerURL string
+	// GatewayURL is where the gateway is inside the installation, with no path.
+	GatewayURL string
 	// PlatformRelay takes every call to a platform, if it is set.
 	PlatformRelay, LinkedInVersion string
 	AllowHosts                     []string

@@ -98,7 +98,21 @@ GRANT EXECUTE ON FUNCTION set_style_profile TO {analyst};
 GRANT SELECT, INSERT, UPDATE, DELETE ON figures, unread_posts, figure_turns TO {queue};
 GRANT SELECT ON readings, style_profiles TO {queue};
 
--- studio-svc reads what get_setup_status tells, and writes nothing.
+-- studio-svc reads what get_setup_status tells.
 GRANT SELECT (id, team_id, name, platform, language, mode, status, terms, has_mailbox, buys_figures, typed_figures) ON accounts TO {studio};
 GRANT SELECT (team_id, member_id, roles, run_id, demo, expires_at, revoked_at) ON credentials TO {studio};
 GRANT SELECT ON setups TO {studio};
+
+-- studio-svc works on runs through functions alone. It can start only a draft, and propose only a draft's own text.
+GRANT SELECT ON providers, studios, stages, account_instructions, runs, steps TO {studio};
+GRANT SELECT (id, account_id, run_id) ON proposals TO {studio};
+GRANT EXECUTE ON FUNCTION open_draft, open_drafted, lease_length, claim_run, hold_run, release_run, reserve_turn, settle_turn,
+                          add_step_event, end_step, end_run TO {studio};
+
+-- queue-svc keeps the studio's settings, starts the chain, and opens each step. It cannot unseal a provider's key.
+GRANT SELECT, INSERT, UPDATE, DELETE ON providers, studios, chain_accounts, stages, account_instructions TO {queue};
+GRANT SELECT, INSERT (team_id, kind, member_id, slot),
+      UPDATE (state, problem, ended_at, started_at, seconds, tokens, takeovers) ON runs TO {queue};
+GRANT SELECT, UPDATE (state, started_at) ON steps TO {queue};
+GRANT SELECT ON step_events, model_use TO {queue};
+GRANT EXECUTE ON FUNCTION add_steps, write_draft, write_drafted, end_run TO {queue};

@@ -803,6 +803,17 @@ END $$;
 -- +goose StatementEnd
 
 -- +goose StatementBegin
+CREATE FUNCTION require_future(suggested_time timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF suggested_time < clock_timestamp() - interval '5 minutes' THEN
+        PERFORM refuse('INVALID_PARAMETER', 'publishAt', format(
+            'publishAt is in the past: it is now %s. Give a later time, or leave it out.',
+            to_char(clock_timestamp() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')));
+    END IF;
+END $$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
 CREATE FUNCTION require_room(account accounts, max_pending integer) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     IF account.status <> 'Active' THEN
@@ -889,10 +900,8 @@ BEGIN
         IF coalesce(cardinality(draft_parts), 0) = 0 THEN
             PERFORM refuse('INVALID_PARAMETER', 'text', 'text is required.');
         END IF;
-        IF suggested_time < clock_timestamp() - interval '5 minutes' THEN
-            PERFORM refuse('INVALID_PARAMETER', 'publishAt', format(
-                'publishAt is in the past: it is now %s. Give a later time, or leave it out.',
-                to_char(clock_timestamp() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')));
+        IF suggested_time IS NOT NULL THEN
+            PERFORM require_future(suggested_time);
         END IF;
         IF draft_images IS NOT NULL THEN
             images := resolve_images(caller.team_id, draft_images, cardinality(draft_parts), cited_finding);
