@@ -11,6 +11,7 @@ import (
 
 	"github.com/pendra/pendra/internal/platform"
 	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/weblink"
 	"github.com/pendra/pendra/services/queue/delivery"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 )
@@ -92,7 +93,7 @@ func loginServer(typed string) (string, bool) {
 		typed = "https://" + typed
 	}
 	if address, err := url.Parse(typed); err == nil && address.Scheme == "http" {
-		address.Scheme = wire.Scheme(address)
+		address.Scheme = weblink.Scheme(address)
 		typed = address.String()
 	}
 	server, ok := origin(typed)
