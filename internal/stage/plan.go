@@ -68,6 +68,9 @@ func (s Setup) PlanDraft(account uuid.UUID, named []string) (plan Plan, err erro
 	return plan, nil
 }
 
+// ErrSite refuses an account that takes articles.
+var ErrSite = refusal.New(refusal.Unsupported, "account", "The studio drafts posts, and a website takes only articles.")
+
 // ErrNoPostStage refuses a draft that would have no text.
 var ErrNoPostStage = refusal.New(refusal.InvalidParameter, "stages", "None of these stages gives a post. Add one that does, such as draft.")
 

@@ -23,6 +23,11 @@ type Setup struct {
 	Stages []Stage
 }
 
+// Providers lists a team's, the usual one first.
+func Providers(ctx context.Context, db store.DBTX, team uuid.UUID) ([]Provider, error) {
+	return store.New(db).ListProviders(ctx, team)
+}
+
 // Load lays a team's changes over the stages that ship.
 func Load(ctx context.Context, db store.DBTX, team uuid.UUID) (Setup, error) {
 	q := store.New(db)
@@ -111,17 +116,4 @@ func (s Setup) ModelOf(of Stage) (Provider, string, error) {
 		return provider, "", refusal.New(refusal.NotConfigured, "", "The provider %s has no model yet. An owner can name one in the panel, under Studio.", provider.Name)
 	}
 	return provider, model, nil
-}
-
-// Alike groups the accounts for which a stage has the same instruction, letter case and spacing aside. It leaves out those that are alone.
-func (s Stage) Alike(accounts []uuid.UUID) (groups [][]uuid.UUID) {
-	known := map[string]int{}
-	for _, account := range accounts {
-		words := strings.Join(strings.Fields(strings.ToLower(s.InstructionFor(account))), " ")
-		if _, seen := known[words]; !seen {
-			known[words], groups = len(groups), append(groups, nil)
-		}
-		groups[known[words]] = append(groups[known[words]], account)
-	}
-	return slices.DeleteFunc(groups, func(group []uuid.UUID) bool { return len(group) < 2 })
 }

@@ -7,7 +7,7 @@
 // It can reach PostgreSQL, NATS and the platforms, bots and webhooks that a person set up. It reads no page:
 // scout-svc does that for a card or an OAuth client, and its answer is not trusted. The drafting services may ask it, with
 // their caller's ticket, to read an account's comments or a post's figures, or to have a site check an
-// article and open its Pending proposal, and for nothing else.
+// article and open its Pending proposal, and for nothing else. studio-svc may ask it for the credential of a live run's current step.
 package queue
 
 import (
@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/reach"
@@ -33,7 +34,6 @@ import (
 	"github.com/pendra/pendra/services/queue/articles"
 	"github.com/pendra/pendra/services/queue/audit"
 	"github.com/pendra/pendra/services/queue/bot"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/comments"
 	"github.com/pendra/pendra/services/queue/feedpage"
 	"github.com/pendra/pendra/services/queue/figures"
@@ -47,6 +47,7 @@ import (
 	"github.com/pendra/pendra/services/queue/review"
 	"github.com/pendra/pendra/services/queue/steering"
 	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/studio"
 	"github.com/pendra/pendra/services/queue/webhook"
 )
 
@@ -107,6 +108,20 @@ func Run(ctx context.Context, env service.Env) error {
 		return err
 	}
 
+	drafts := &studio.Desk{
+		DB: db, Rulebook: rulebook, Models: pendrav1.NewModelServiceClient(bus.Asking(reach.Studio)), SealTo: env.Secrets.SealTo[reach.Studio],
+		Log: env.Log, Changed: columns.Opened,
+		Steered: func(run uuid.UUID) { bus.Emit(reach.RunSteered, &pendrav1.RunChanged{RunId: run.String()}) },
+	}
+	err = errors.Join(
+		bus.Answer(ctx, reach.Studio, env.AskerGuard(database.Explain), drafts.Register),
+		bus.Hear(reach.RunSteered, drafts.Progress.Ring),
+		bus.Hear(reach.RunAdvanced, drafts.Progress.Ring),
+		bus.Hear(reach.RunEnded, drafts.Progress.Ring, bell.Ring))
+	if err != nil {
+		return err
+	}
+
 	setup := new(changes.Bell)
 	bots := &bot.Bots{
 		DB: db, Review: proposals, HTTP: platforms.HTTP, SealKey: book.SealKey, SealTo: book.SealTo, PanelURL: env.PanelURL,
@@ -117,7 +132,7 @@ func Run(ctx context.Context, env service.Env) error {
 		Log: env.Log, Changes: bell, Setup: setup,
 	}
 	watch := &alarms.Watch{
-		DB: db, Accounts: book, Review: proposals, Log: env.Log, Changes: bell, Setup: setup,
+		DB: db, Accounts: book, Review: proposals, Studio: drafts, Log: env.Log, Changes: bell, Setup: setup,
 		Listeners: []alarms.Listener{bots.Listen, hooks.Listen}, Told: book.Changed,
 	}
 
@@ -133,7 +148,7 @@ func Run(ctx context.Context, env service.Env) error {
 	web.Handle("/", panel.New(panel.Parts{
 		Settings: env.Settings, Log: env.Log,
 		Members: roster, Keys: ring, Grants: apps, Accounts: book, Steering: wheel, Review: proposals, Audit: audit.NewLog(db), Changes: bell,
-		Bots: bots, Webhooks: hooks, Figures: ledger, Collector: collector,
+		Bots: bots, Webhooks: hooks, Figures: ledger, Collector: collector, Studio: drafts,
 		Comments:  &comments.Desk{DB: db, Rulebook: rulebook, Changed: book.Changed},
 		Mailboxes: &mailbox.Boxes{DB: db, Inbox: bus.Asking(reach.Inbox), SealTo: env.Secrets.SealTo[reach.Inbox]},
 	}))
@@ -145,7 +160,7 @@ func Run(ctx context.Context, env service.Env) error {
 		register := func(r grpc.ServiceRegistrar) { pendrav1.RegisterAdminServiceServer(r, commands) }
 		return env.ServeRPC(ctx, env.TokenGuard(env.Secrets.AdminToken, database.Explain), register, ready)
 	})
-	for _, run := range []func(context.Context){sender.Run, bots.Run, hooks.Run, watch.Run, ledger.Run, collector.Run, releaser.Run} {
+	for _, run := range []func(context.Context){sender.Run, bots.Run, hooks.Run, watch.Run, ledger.Run, collector.Run, releaser.Run, drafts.Run} {
 		group.Go(func() error {
 			run(ctx)
 			return nil

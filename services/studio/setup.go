@@ -9,6 +9,7 @@ import (
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/paging"
 	"github.com/pendra/pendra/internal/role"
+	"github.com/pendra/pendra/internal/stage"
 	"github.com/pendra/pendra/internal/ticket"
 	"github.com/pendra/pendra/internal/tools"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
@@ -41,6 +42,15 @@ func (o *operator) GetSetupStatus(ctx context.Context, request *pendrav1.GetSetu
 		return nil, err
 	}
 
+	providers, err := stage.Providers(ctx, o.pool, caller.Team)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := o.db.GetChainStanding(ctx, caller.Team)
+	if err != nil {
+		return nil, err
+	}
+
 	response := &pendrav1.GetSetupStatusResponse{Ready: true}
 	for _, item := range []struct {
 		name, path string
@@ -53,6 +63,8 @@ func (o *operator) GetSetupStatus(ctx context.Context, request *pendrav1.GetSetu
 		{"keys", "/keys", true, ofKeys(held)},
 		{"search", "/settings", false, either(setup.HasSearch, "A search provider is set.", "No search provider is set, so Scout reads only the sources.")},
 		{"telegram", "/notifications", false, ofTelegram(setup)},
+		{"provider", providersPath, false, ofProviders(providers)},
+		{"chain", "/studio/chain", false, ofChain(chain)},
 	} {
 		response.Ready = response.Ready && (!item.required || item.state != missing)
 		response.Items = append(response.Items, &pendrav1.SetupItem{
@@ -117,6 +129,20 @@ func ofTelegram(setup store.Setup) standing {
 	default:
 		return either(setup.HasChat, "Proposals reach a paired chat.", "The bot is connected, but has no paired chat that it may write to.")
 	}
+}
+
+func ofProviders(providers []stage.Provider) standing {
+	if at := slices.IndexFunc(providers, func(p stage.Provider) bool { return stateOf(p) == failing }); at >= 0 {
+		return standing{failing, fmt.Sprintf("The provider %s failed its last test.", providers[at].Name)}
+	}
+	return either(len(providers) > 0, "A model provider is set.", "No model provider is set, so the studio and the daily chain cannot run.")
+}
+
+func ofChain(chain store.GetChainStandingRow) standing {
+	if chain.IsOn && chain.LastFailed {
+		return standing{failing, "The daily chain is on, and its last run failed."}
+	}
+	return either(chain.IsOn, "The daily chain is on.", "The daily chain is off, so Pendra drafts nothing by itself.")
 }
 
 func (o *operator) describeAccount(stored tools.Account, mailboxFails bool) (*pendrav1.AccountSetup, error) {

@@ -112,7 +112,7 @@ GRANT EXECUTE ON FUNCTION open_draft, open_drafted, lease_length, claim_run, hol
 -- queue-svc keeps the studio's settings, starts the chain, and opens each step. It cannot unseal a provider's key.
 GRANT SELECT, INSERT, UPDATE, DELETE ON providers, studios, chain_accounts, stages, account_instructions TO {queue};
 GRANT SELECT, INSERT (team_id, kind, member_id, slot),
-      UPDATE (state, problem, ended_at, started_at, seconds, tokens, takeovers) ON runs TO {queue};
+      UPDATE (member_id, state, problem, ended_at, started_at, seconds, tokens, takeovers) ON runs TO {queue};
 GRANT SELECT, UPDATE (state, started_at) ON steps TO {queue};
 GRANT SELECT ON step_events, model_use TO {queue};
 GRANT EXECUTE ON FUNCTION add_steps, write_draft, write_drafted, end_run TO {queue};

@@ -209,6 +209,51 @@ func (x *PostTried) GetProposalId() string {
 	return ""
 }
 
+// RunChanged is the payload of a run's three events: a person or the clock started or cancelled it, it got further, or it ended.
+type RunChanged struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RunId         string                 `protobuf:"bytes,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RunChanged) Reset() {
+	*x = RunChanged{}
+	mi := &file_pendra_v1_events_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RunChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RunChanged) ProtoMessage() {}
+
+func (x *RunChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_pendra_v1_events_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RunChanged.ProtoReflect.Descriptor instead.
+func (*RunChanged) Descriptor() ([]byte, []int) {
+	return file_pendra_v1_events_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *RunChanged) GetRunId() string {
+	if x != nil {
+		return x.RunId
+	}
+	return ""
+}
+
 var File_pendra_v1_events_proto protoreflect.FileDescriptor
 
 const file_pendra_v1_events_proto_rawDesc = "" +
@@ -224,7 +269,10 @@ const file_pendra_v1_events_proto_rawDesc = "" +
 	"\ateam_id\x18\x01 \x01(\tR\x06teamId\",\n" +
 	"\tPostTried\x12\x1f\n" +
 	"\vproposal_id\x18\x01 \x01(\tR\n" +
-	"proposalIdB3Z1github.com/pendra/pendra/proto/pendra/v1;pendrav1b\x06proto3"
+	"proposalId\"#\n" +
+	"\n" +
+	"RunChanged\x12\x15\n" +
+	"\x06run_id\x18\x01 \x01(\tR\x05runIdB3Z1github.com/pendra/pendra/proto/pendra/v1;pendrav1b\x06proto3"
 
 var (
 	file_pendra_v1_events_proto_rawDescOnce sync.Once
@@ -238,12 +286,13 @@ func file_pendra_v1_events_proto_rawDescGZIP() []byte {
 	return file_pendra_v1_events_proto_rawDescData
 }
 
-var file_pendra_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_pendra_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_pendra_v1_events_proto_goTypes = []any{
 	(*ProposalOpened)(nil), // 0: pendra.v1.ProposalOpened
 	(*CommentFlagged)(nil), // 1: pendra.v1.CommentFlagged
 	(*QueueChanged)(nil),   // 2: pendra.v1.QueueChanged
 	(*PostTried)(nil),      // 3: pendra.v1.PostTried
+	(*RunChanged)(nil),     // 4: pendra.v1.RunChanged
 }
 var file_pendra_v1_events_proto_depIdxs = []int32{
 	0, // [0:0] is the sub-list for method output_type
@@ -264,7 +313,7 @@ func file_pendra_v1_events_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pendra_v1_events_proto_rawDesc), len(file_pendra_v1_events_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

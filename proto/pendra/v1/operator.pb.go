@@ -360,7 +360,7 @@ func (x *GetSetupStatusResponse) GetNextCursor() string {
 
 type SetupItem struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// accounts, interests, sources, keys, search or telegram.
+	// accounts, interests, sources, keys, search, telegram, provider or chain.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Ready, Missing, or Failing where it is set up and some of it does not work.
 	State string `protobuf:"bytes,2,opt,name=state,proto3" json:"state,omitempty"`

@@ -101,6 +101,8 @@ const (
 	Effect_EFFECT_PROPOSE Effect = 5
 	// Brings what the person's own accounts have received into Pendra, and changes nothing outside.
 	Effect_EFFECT_COLLECT Effect = 6
+	// Has the team's model provider make a draft, which only agents and reviewers see.
+	Effect_EFFECT_DRAFT Effect = 7
 )
 
 // Enum value maps for Effect.
@@ -113,6 +115,7 @@ var (
 		4: "EFFECT_SET",
 		5: "EFFECT_PROPOSE",
 		6: "EFFECT_COLLECT",
+		7: "EFFECT_DRAFT",
 	}
 	Effect_value = map[string]int32{
 		"EFFECT_UNSPECIFIED":   0,
@@ -122,6 +125,7 @@ var (
 		"EFFECT_SET":           4,
 		"EFFECT_PROPOSE":       5,
 		"EFFECT_COLLECT":       6,
+		"EFFECT_DRAFT":         7,
 	}
 )
 
@@ -159,6 +163,7 @@ const (
 	OriginKind_ORIGIN_KIND_UNSPECIFIED OriginKind = 0
 	OriginKind_ORIGIN_KIND_FINDING     OriginKind = 1
 	OriginKind_ORIGIN_KIND_COMMENT     OriginKind = 2
+	OriginKind_ORIGIN_KIND_DRAFT       OriginKind = 3
 )
 
 // Enum value maps for OriginKind.
@@ -167,11 +172,13 @@ var (
 		0: "ORIGIN_KIND_UNSPECIFIED",
 		1: "ORIGIN_KIND_FINDING",
 		2: "ORIGIN_KIND_COMMENT",
+		3: "ORIGIN_KIND_DRAFT",
 	}
 	OriginKind_value = map[string]int32{
 		"ORIGIN_KIND_UNSPECIFIED": 0,
 		"ORIGIN_KIND_FINDING":     1,
 		"ORIGIN_KIND_COMMENT":     2,
+		"ORIGIN_KIND_DRAFT":       3,
 	}
 )
 
@@ -337,7 +344,7 @@ const file_pendra_v1_options_proto_rawDesc = "" +
 	"\vROLE_WRITER\x10\x03\x12\x12\n" +
 	"\x0eROLE_RESPONDER\x10\x04\x12\x10\n" +
 	"\fROLE_ANALYST\x10\x05\x12\x11\n" +
-	"\rROLE_OPERATOR\x10\x06*\x93\x01\n" +
+	"\rROLE_OPERATOR\x10\x06*\xa5\x01\n" +
 	"\x06Effect\x12\x16\n" +
 	"\x12EFFECT_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vEFFECT_READ\x10\x01\x12\x18\n" +
@@ -347,12 +354,14 @@ const file_pendra_v1_options_proto_rawDesc = "" +
 	"\n" +
 	"EFFECT_SET\x10\x04\x12\x12\n" +
 	"\x0eEFFECT_PROPOSE\x10\x05\x12\x12\n" +
-	"\x0eEFFECT_COLLECT\x10\x06*[\n" +
+	"\x0eEFFECT_COLLECT\x10\x06\x12\x10\n" +
+	"\fEFFECT_DRAFT\x10\a*r\n" +
 	"\n" +
 	"OriginKind\x12\x1b\n" +
 	"\x17ORIGIN_KIND_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ORIGIN_KIND_FINDING\x10\x01\x12\x17\n" +
-	"\x13ORIGIN_KIND_COMMENT\x10\x02:E\n" +
+	"\x13ORIGIN_KIND_COMMENT\x10\x02\x12\x15\n" +
+	"\x11ORIGIN_KIND_DRAFT\x10\x03:E\n" +
 	"\x04tool\x12\x1e.google.protobuf.MethodOptions\x18\xb8\x8e\x03 \x01(\v2\x0f.pendra.v1.ToolR\x04tool:L\n" +
 	"\x05opens\x12\x1d.google.protobuf.FieldOptions\x18\xb9\x8e\x03 \x01(\x0e2\x15.pendra.v1.OriginKindR\x05opens:B\n" +
 	"\faccepts_date\x12\x1d.google.protobuf.FieldOptions\x18\xba\x8e\x03 \x01(\bR\vacceptsDateB3Z1github.com/pendra/pendra/proto/pendra/v1;pendrav1b\x06proto3"

@@ -13,6 +13,7 @@ import (
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/prose"
 	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/stage"
 	"github.com/pendra/pendra/services/queue/accounts"
 	"github.com/pendra/pendra/services/queue/store"
 )
@@ -31,12 +32,14 @@ const (
 	RenewalFailed       Kind = "account.renewal_failed"
 	PostsOverdue        Kind = "queue.overdue"
 	CommentFlagged      Kind = "comment.flagged"
+	ChainFailed         Kind = "chain.failed"
 )
 
 // Alarm is one trouble. A field that its kind does not have is zero.
 type Alarm struct {
 	Kind                             Kind
 	ProposalID, CommentID, AccountID uuid.UUID
+	RunID                            uuid.UUID
 	Account                          string
 	// At is when a proposal got into trouble or a comment was flagged, and EndsAt when credentials run out.
 	At, EndsAt time.Time
@@ -54,7 +57,7 @@ type Alarm struct {
 }
 
 func (a Alarm) key() string {
-	return fmt.Sprint(a.Kind, " ", a.AccountID, " ", cmp.Or(a.CommentID, a.ProposalID), " ", a.occasion)
+	return fmt.Sprint(a.Kind, " ", a.AccountID, " ", cmp.Or(a.CommentID, a.ProposalID, a.RunID), " ", a.occasion)
 }
 
 // Path is the page of the panel on which it is mended.
@@ -64,6 +67,8 @@ func (a Alarm) Path() string {
 		return "/proposals/" + a.ProposalID.String()
 	case a.CommentID != uuid.Nil():
 		return "/comments/" + a.CommentID.String()
+	case a.RunID != uuid.Nil():
+		return stage.Path(a.RunID)
 	case a.AccountID != uuid.Nil():
 		return "/accounts/" + a.AccountID.String()
 	default:
@@ -88,6 +93,8 @@ func (a Alarm) Headline(language say.Language, zone *time.Location) string {
 		return language.T("The credentials of %s run out on %s. Reconnect it before then.", a.Account, language.Time(a.EndsAt, zone))
 	case CommentFlagged:
 		return language.T("An agent flagged a comment to %s for you.", a.Account)
+	case ChainFailed:
+		return language.T("The daily chain’s last run failed.")
 	case RenewalFailed:
 		return language.T("The credentials of %s could not be renewed. Pendra tries again every hour.", a.Account)
 	default:

@@ -7,10 +7,11 @@ import (
 	"time"
 	"uuid"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/services/queue/accounts"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/review"
 	"github.com/pendra/pendra/services/queue/store"
+	"github.com/pendra/pendra/services/queue/studio"
 )
 
 const (
@@ -23,11 +24,12 @@ const (
 // Listener queues messages for those of a team's standing alarms that are Untold, and says whether there were any.
 type Listener func(ctx context.Context, q *store.Queries, team uuid.UUID, standing []Alarm) (told bool, err error)
 
-// Watch looks for the troubles of accounts and of the publisher, and for flagged comments, in teams that have a bot or a webhook. Every replica may run one.
+// Watch looks for the troubles of accounts, the publisher and the daily chain, and for flagged comments, in teams that have a bot or a webhook. Every replica may run one.
 type Watch struct {
 	DB       *store.DB
 	Accounts *accounts.Book
 	Review   *review.Queue
+	Studio   *studio.Desk
 	Log      *slog.Logger
 	// Changes rings for a change to the queue, and Setup for a new listener.
 	Changes, Setup *changes.Bell
@@ -99,6 +101,12 @@ func (w *Watch) standing(ctx context.Context, team uuid.UUID) (standing []Alarm,
 	}
 	for _, c := range flagged {
 		standing = append(standing, ofComment(c))
+	}
+	run, err := w.Studio.FailedChain(ctx, team)
+	if err != nil {
+		return nil, err
+	} else if run.EndedAt != nil {
+		standing = append(standing, Alarm{Kind: ChainFailed, RunID: run.ID, At: *run.EndedAt, Cause: run.Problem})
 	}
 	overdue, err := w.Review.Overdue(ctx, team)
 	if overdue == 0 {

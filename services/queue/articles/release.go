@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/say"
 	pendrav1 "github.com/pendra/pendra/proto/pendra/v1"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/store"
 )
 

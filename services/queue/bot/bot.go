@@ -16,10 +16,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/database"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/seal"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/delivery/telegram"
 	"github.com/pendra/pendra/services/queue/delivery/telegram/botapi"
 	"github.com/pendra/pendra/services/queue/review"

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/services/queue/bot/letter"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 	"github.com/pendra/pendra/services/queue/store"
 )

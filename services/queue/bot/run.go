@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/seal"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/delivery/telegram/botapi"
 	"github.com/pendra/pendra/services/queue/store"
 )

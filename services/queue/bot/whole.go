@@ -8,6 +8,8 @@ import (
 
 	"github.com/pendra/pendra/internal/account"
 	"github.com/pendra/pendra/internal/proposal"
+	"github.com/pendra/pendra/internal/say"
+	"github.com/pendra/pendra/internal/stage"
 	"github.com/pendra/pendra/services/queue/alarms"
 	"github.com/pendra/pendra/services/queue/bot/letter"
 	"github.com/pendra/pendra/services/queue/review"
@@ -72,9 +74,12 @@ func (c *chat) writeFacts(l *letter.Letter, p review.Proposal) {
 		mode = c.T("DryRun: nothing is sent")
 	}
 	l.Line(strings.Join(slices.DeleteFunc([]string{p.Rules.Title, p.Account.Handle, mode}, func(fact string) bool { return fact == "" }), " · "))
-	if p.AgentRole != nil {
+	if p.RunID != nil {
+		l.Line(c.language.Say(p.RunTitle()) + ": " + c.PanelURL + stage.Path(*p.RunID))
+	}
+	if p.HasKey() {
 		l.Line(c.T("Proposed by %s with the key “%s”, %s", *p.AgentRole, p.KeyName, c.when(p.CreatedAt)))
-	} else {
+	} else if p.IsHandwritten() {
 		l.Line(c.T("Written in the panel, %s", c.when(p.CreatedAt)))
 	}
 	if p.Edited() {
@@ -111,7 +116,7 @@ func (c *chat) writeWarnings(l *letter.Letter, p review.Proposal) {
 		l.Line(warningSign + c.language.Say(strayed))
 	}
 	if p.ExternalContentRead {
-		l.Line(warningSign + c.T("External content read. An agent of the same member read the internet in the hour before, so a page may have steered this."))
+		l.Line(warningSign + c.language.Say(say.Join(say.F("External content read."), p.WhyMarked())))
 	}
 	for _, w := range p.Warnings {
 		switch spelled := w.Detail; {

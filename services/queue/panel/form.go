@@ -98,7 +98,7 @@ type field struct {
 }
 
 // proseFields are those that take a person time to fill. None holds a secret.
-var proseFields = []string{"text", "note", "sectors", "topics", "audience", "avoid"}
+var proseFields = []string{"text", "note", "sectors", "topics", "audience", "avoid", "brief", "instruction", "wish"}
 
 // unsaved gives what was written in a form that cannot be shown again.
 func (v *visit) unsaved() (texts []string) {

@@ -27,7 +27,8 @@ const (
 // watcher tells open pages what has changed, by long polling, which no buffering proxy can hold up.
 type watcher struct {
 	*panel
-	once sync.Once
+	await func(*watcher, *visit) error
+	once  sync.Once
 	// closing is closed when the server begins to shut down, which does not end the requests' contexts.
 	closing chan struct{}
 }
@@ -53,7 +54,7 @@ func (w *watcher) ServeHTTP(answer http.ResponseWriter, r *http.Request) {
 			server.RegisterOnShutdown(sync.OnceFunc(func() { close(w.closing) }))
 		}
 	})
-	w.member(w.awaitChanges).ServeHTTP(answer, r)
+	w.member(func(v *visit) error { return w.await(w, v) }).ServeHTTP(answer, r)
 }
 
 // awaitChanges answers as soon as the page is out of date, or else with no content. It changes nothing.
@@ -73,18 +74,24 @@ func (w *watcher) awaitChanges(v *visit) error {
 			return err
 		case len(news.Cards)+len(news.States) > 0 || news.Summary != v.posted("summary"):
 			return v.answerJSON(news)
+		case !w.waitFor(v, rung, paused, timeout):
+			v.w.WriteHeader(http.StatusNoContent)
+			return nil
 		}
-		select {
-		case <-rung:
-			<-paused
-			continue
-		case <-timeout:
-		case <-w.closing:
-		case <-v.ctx().Done():
-		}
-		v.w.WriteHeader(http.StatusNoContent)
-		return nil
 	}
+}
+
+// waitFor says whether there is reason to look again.
+func (w *watcher) waitFor(v *visit, rung <-chan struct{}, paused, timeout <-chan time.Time) bool {
+	select {
+	case <-rung:
+		<-paused
+		return true
+	case <-timeout:
+	case <-w.closing:
+	case <-v.ctx().Done():
+	}
+	return false
 }
 
 // watched gives the version of each card that a page has.

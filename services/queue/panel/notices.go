@@ -30,6 +30,11 @@ const (
 	commentDismissed    notice = "comment-dismissed"
 	commentReopened     notice = "comment-reopened"
 	replyWritten        notice = "reply-written"
+	providerWorks       notice = "provider-works"
+	providerUntested    notice = "provider-untested"
+	providerRemoved     notice = "provider-removed"
+	stageRemoved        notice = "stage-removed"
+	versionProposed     notice = "version-proposed"
 )
 
 var noticeTexts = map[notice]string{
@@ -56,6 +61,11 @@ var noticeTexts = map[notice]string{
 	commentDismissed:    say.Later("The comment is left unanswered."),
 	commentReopened:     say.Later("The comment is new to the agents again."),
 	replyWritten:        say.Later("Saved, and not yet approved. This is the reply as it will go out."),
+	providerWorks:       say.Later("Saved. The model answered, and used a tool."),
+	providerUntested:    say.Later("Saved, and not tested: a part of Pendra is not answering."),
+	providerRemoved:     say.Later("The provider was removed."),
+	stageRemoved:        say.Later("The stage was removed."),
+	versionProposed:     say.Later("It is in the queue, and not yet approved."),
 }
 
 // finish goes on to a page with a notice, unless the change failed.

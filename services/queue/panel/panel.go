@@ -5,11 +5,11 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/service"
 	"github.com/pendra/pendra/services/queue/accounts"
 	"github.com/pendra/pendra/services/queue/audit"
 	"github.com/pendra/pendra/services/queue/bot"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/comments"
 	"github.com/pendra/pendra/services/queue/figures"
 	"github.com/pendra/pendra/services/queue/grants"
@@ -18,6 +18,7 @@ import (
 	"github.com/pendra/pendra/services/queue/members"
 	"github.com/pendra/pendra/services/queue/review"
 	"github.com/pendra/pendra/services/queue/steering"
+	"github.com/pendra/pendra/services/queue/studio"
 	"github.com/pendra/pendra/services/queue/webhook"
 )
 
@@ -39,6 +40,7 @@ type Parts struct {
 	Collector *comments.Collector
 	Mailboxes *mailbox.Boxes
 	Figures   *figures.Ledger
+	Studio    *studio.Desk
 }
 
 type panel struct {
@@ -51,7 +53,7 @@ type panel struct {
 func New(parts Parts) http.Handler {
 	p := &panel{Parts: parts, cookie: cookieFor(parts.Settings.PanelURL)}
 	mux := http.NewServeMux()
-	for _, area := range []routes{p.reviewRoutes(), p.historyRoutes(), p.settingsRoutes(), p.notificationRoutes(), p.commentRoutes(), p.mailboxRoutes(), p.insightRoutes(), p.grantRoutes()} {
+	for _, area := range []routes{p.reviewRoutes(), p.historyRoutes(), p.settingsRoutes(), p.notificationRoutes(), p.commentRoutes(), p.mailboxRoutes(), p.insightRoutes(), p.grantRoutes(), p.studioRoutes()} {
 		for pattern, handler := range area {
 			mux.Handle(pattern, handler)
 		}

@@ -4,7 +4,7 @@ package panel
 func (p *panel) reviewRoutes() routes {
 	return routes{
 		"GET /{$}":                        p.member(p.showQueue),
-		"POST /changes":                   &watcher{panel: p},
+		"POST /changes":                   &watcher{panel: p, await: (*watcher).awaitChanges},
 		"GET /proposals/new":              p.member(p.showComposer),
 		"POST /proposals/new":             p.member(submit(p.writePost, p.showComposer)),
 		"POST /proposals/count":           p.member(p.countText),

@@ -120,6 +120,9 @@ func (view trailView) opening() say.Phrase {
 	if view.record.AgentRole == "" {
 		return say.F("%s wrote it by hand.", memberName(view.record.Proposer))
 	}
+	if view.record.AgentRole == review.StudioRole {
+		return say.F("%s sent it from the studio.", memberName(view.record.Proposer))
+	}
 	return say.F("The agent %s proposed it, with the key “%s”.", view.record.AgentRole, view.record.KeyName)
 }
 

@@ -70,6 +70,8 @@ type Proposal struct {
 	MayBeOut bool
 	// Findings are those that it drew on, the cited one first.
 	Findings []store.GetFindingsRow
+	// Drafts are the studio's that it drew on, its own first.
+	Drafts []store.GetDraftOriginsRow
 	// Comments are the others that it drew on.
 	Comments []store.GetCommentExcerptsRow
 	// Warnings are for this revision's text.

@@ -15,6 +15,7 @@ import (
 type surroundings struct {
 	accounts      map[uuid.UUID]store.Account
 	findings      map[uuid.UUID]store.GetFindingsRow
+	drafts        map[uuid.UUID]store.GetDraftOriginsRow
 	answered      map[uuid.UUID]comments.Comment
 	comments      map[uuid.UUID]store.GetCommentExcerptsRow
 	announced     map[uuid.UUID]store.GetArticleTitlesRow
@@ -22,7 +23,7 @@ type surroundings struct {
 }
 
 func surroundingsOf(ctx context.Context, q *store.Queries, team uuid.UUID, rows []store.GetProposalsRow) (s surroundings, err error) {
-	var accounts, findings, answered, opened, announced, articles []uuid.UUID
+	var accounts, findings, drafts, answered, opened, announced, articles []uuid.UUID
 	for _, row := range rows {
 		p := row.Proposal
 		if p.AccountID != nil {
@@ -33,6 +34,9 @@ func surroundingsOf(ctx context.Context, q *store.Queries, team uuid.UUID, rows 
 		} else if p.ArticleID != nil {
 			articles = append(articles, *p.ArticleID)
 		}
+		if p.RunID != nil {
+			drafts = append(drafts, p.DrewOn...)
+		}
 		// A connection has one role, so it opens either findings or comments.
 		if p.CommentID == nil {
 			findings = append(findings, p.DrewOn...)
@@ -40,7 +44,7 @@ func surroundingsOf(ctx context.Context, q *store.Queries, team uuid.UUID, rows 
 			answered, opened = append(answered, *p.CommentID), append(opened, p.DrewOn...)
 		}
 	}
-	var failures [6]error
+	var failures [7]error
 	s.accounts, failures[0] = byID(accounts, func(a store.Account) uuid.UUID { return a.ID }, func() ([]store.Account, error) {
 		return q.GetAccounts(ctx, accounts)
 	})
@@ -59,6 +63,9 @@ func surroundingsOf(ctx context.Context, q *store.Queries, team uuid.UUID, rows 
 	if len(articles) > 0 {
 		s.announcements, failures[5] = q.ListAnnouncements(ctx, articles)
 	}
+	s.drafts, failures[6] = byID(drafts, func(d store.GetDraftOriginsRow) uuid.UUID { return d.ID }, func() ([]store.GetDraftOriginsRow, error) {
+		return q.GetDraftOrigins(ctx, store.GetDraftOriginsParams{TeamID: team, Ids: drafts})
+	})
 	return s, errors.Join(failures[:]...)
 }
 
@@ -84,6 +91,8 @@ func (s surroundings) addTo(p *Proposal) {
 	for _, id := range p.DrewOn {
 		if finding, ok := s.findings[id]; ok {
 			p.Findings = append(p.Findings, finding)
+		} else if draft, ok := s.drafts[id]; ok {
+			p.Drafts = append(p.Drafts, draft)
 		} else if c, ok := s.answered[id]; ok && p.CommentID != nil && id == *p.CommentID {
 			p.Answered = &c
 		} else if excerpt, ok := s.comments[id]; ok {

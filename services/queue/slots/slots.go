@@ -25,6 +25,14 @@ type Week []int32
 // Days are in a Week's order.
 var Days = [7]time.Weekday{time.Monday, time.Tuesday, time.Wednesday, time.Thursday, time.Friday, time.Saturday, time.Sunday}
 
+// Daily has one time on every day.
+func Daily(minute int32) (w Week) {
+	for day := range int32(len(Days)) {
+		w = append(w, day*minutesInADay+minute)
+	}
+	return w
+}
+
 // Between gives the slots' instants after one time and up to another, in order.
 //
 // A time that the clocks skip comes as much later as they jumped, so 02:30 becomes
@@ -82,8 +90,7 @@ func Field(day int) string { return strings.ToLower(Days[day].String()) }
 func Read(typed [7]string) (Week, error) {
 	week := Week{}
 	for day, text := range typed {
-		text = halfOfADay.ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(text)), " "), "${1}m")
-		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;", r) })
+		words := strings.FieldsFunc(tidy(text), func(r rune) bool { return strings.ContainsRune(" ,;", r) })
 		if len(words) > maxInADay {
 			return nil, refusal.New(refusal.TooLong, Field(day), "%s has %d times, and the limit is %d.", say.Day(Days[day]), len(words), maxInADay)
 		}
@@ -97,6 +104,19 @@ func Read(typed [7]string) (Week, error) {
 	}
 	slices.Sort(week)
 	return slices.Compact(week), nil
+}
+
+// ReadTime takes one time of day, and gives its minutes from midnight.
+func ReadTime(field, typed string) (int32, error) {
+	minute, ok := readTime(tidy(typed))
+	if !ok {
+		return 0, refusal.New(refusal.InvalidParameter, field, "%.20q is not a time of day. Write it as 07:00.", typed)
+	}
+	return int32(minute), nil
+}
+
+func tidy(typed string) string {
+	return halfOfADay.ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(typed)), " "), "${1}m")
 }
 
 func readTime(word string) (minutes int, ok bool) {

@@ -18,6 +18,9 @@ type DB struct {
 // NewDB wraps a pool.
 func NewDB(pool *pgxpool.Pool) *DB { return &DB{Queries: New(pool), pool: pool} }
 
+// Conn is the pool or the transaction, for the SQL that services share.
+func (q *Queries) Conn() DBTX { return q.db }
+
 // Change commits all that change does, or nothing.
 func (db *DB) Change(ctx context.Context, change func(q *Queries) error) error {
 	return pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error { return change(db.WithTx(tx)) })

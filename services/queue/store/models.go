@@ -271,6 +271,33 @@ type Source struct {
 	LastErrorPhrase []byte
 }
 
+type StepEvent struct {
+	ID        uuid.UUID
+	TeamID    uuid.UUID
+	StepID    uuid.UUID
+	Kind      string
+	Tool      string
+	Arguments string
+	Code      string
+	Problem   say.Phrase
+}
+
+type Studio struct {
+	TeamID      uuid.UUID
+	StageTurns  int32
+	RunMinutes  int32
+	RunTokens   int32
+	DayTurns    int32
+	DayMinutes  int32
+	DayTokens   int32
+	ChainMinute int32
+	DueAt       *time.Time
+	DueZone     string
+	MinScore    int32
+	MostPosts   int32
+	MostWaiting int32
+}
+
 type StyleProfile struct {
 	AccountID  uuid.UUID
 	MeasuredAt time.Time

@@ -17,7 +17,7 @@ SELECT end_run(id, @state, @problem) FROM runs WHERE team_id = @team_id AND id =
 
 -- It opens none that has got further steps since the person looked.
 -- name: ReopenDraft :execrows
-UPDATE runs r SET state = 'Running', problem = '', ended_at = NULL, started_at = clock_timestamp(), seconds = 0, tokens = 0, takeovers = 0
+UPDATE runs r SET member_id = @member_id, state = 'Running', problem = '', ended_at = NULL, started_at = clock_timestamp(), seconds = 0, tokens = 0, takeovers = 0
 WHERE r.id = @id AND r.state <> 'Running' AND (SELECT count(*) FROM steps s WHERE s.run_id = r.id) = @steps::bigint;
 
 -- name: LockHeldRun :one
@@ -67,4 +67,4 @@ SELECT * FROM (SELECT id, title, score, created_at FROM findings WHERE team_id =
 ORDER BY score DESC NULLS LAST, created_at DESC LIMIT 50;
 
 -- name: GetDraftOrigins :many
-SELECT id, left(brief, 101) AS brief, finding_url, finding_title FROM runs WHERE team_id = @team_id AND id = ANY (@ids::uuid[]);
+SELECT id, left(brief, 101) AS brief, finding_title FROM runs WHERE team_id = @team_id AND id = ANY (@ids::uuid[]);

@@ -1,5 +1,5 @@
 -- name: GetStudio :one
-SELECT sqlc.embed(s), ARRAY(SELECT c.account_id FROM chain_accounts c WHERE c.team_id = s.team_id ORDER BY 1)::uuid[] AS accounts,
+SELECT sqlc.embed(s), coalesce(s.due_at <= now(), false)::boolean AS is_due, ARRAY(SELECT c.account_id FROM chain_accounts c WHERE c.team_id = s.team_id ORDER BY 1)::uuid[] AS accounts,
        coalesce(u.turns, 0)::integer AS turns_today, coalesce(u.seconds, 0)::float8 AS seconds_today, coalesce(u.tokens, 0)::bigint AS tokens_today
 FROM studios s LEFT JOIN model_use u ON u.team_id = s.team_id AND u.day = (now() AT TIME ZONE 'UTC')::date
 WHERE s.team_id = $1;
@@ -21,12 +21,12 @@ UPDATE studios SET due_at = $2, due_zone = $3 WHERE team_id = $1;
 
 -- The chains that are due or whose team has changed its zone, and the next one after them.
 -- name: ListDueChains :many
-(SELECT s.team_id, s.due_at::timestamptz FROM studios s JOIN teams t ON t.id = s.team_id WHERE s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone)
+(SELECT s.team_id, s.due_at::timestamptz AS due_at, true AS now FROM studios s JOIN teams t ON t.id = s.team_id WHERE s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone)
 UNION ALL
-(SELECT s.team_id, s.due_at::timestamptz FROM studios s WHERE s.due_at > now() ORDER BY s.due_at LIMIT 1);
+(SELECT s.team_id, s.due_at::timestamptz, false FROM studios s WHERE s.due_at > now() ORDER BY s.due_at LIMIT 1);
 
 -- name: GetChainOwner :one
-SELECT m.id, t.time_zone FROM teams t JOIN members m ON m.team_id = t.id
+SELECT m.id, t.time_zone, now()::timestamptz AS now FROM teams t JOIN members m ON m.team_id = t.id
 WHERE t.id = $1 AND m.role = 'owner' AND m.removed_at IS NULL ORDER BY m.created_at LIMIT 1;
 
 -- name: PutProvider :exec

@@ -4,7 +4,11 @@ SELECT id, team_id FROM proposals WHERE checked_revision < revision AND state = 
 -- name: GetOrigins :many
 SELECT f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = @team_id AND f.id = ANY (@ids::uuid[])
 UNION ALL
-SELECT c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = @team_id AND c.id = ANY (@ids::uuid[]);
+SELECT c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = @team_id AND c.id = ANY (@ids::uuid[])
+UNION ALL
+-- A link in a brief is known only if a person wrote that.
+SELECT r.finding_url, concat_ws(E'\n', r.finding_summary, CASE WHEN r.credential_id IS NULL THEN r.brief END)
+FROM runs r WHERE r.team_id = @team_id AND r.id = ANY (@ids::uuid[]);
 
 -- name: ListSourceURLs :many
 SELECT url FROM sources WHERE team_id = $1;

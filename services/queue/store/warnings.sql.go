@@ -16,6 +16,9 @@ const getOrigins = `-- name: GetOrigins :many
 SELECT f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = $1 AND f.id = ANY ($2::uuid[])
 UNION ALL
 SELECT c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = $1 AND c.id = ANY ($2::uuid[])
+UNION ALL
+SELECT r.finding_url, concat_ws(E'\n', r.finding_summary, CASE WHEN r.credential_id IS NULL THEN r.brief END)
+FROM runs r WHERE r.team_id = $1 AND r.id = ANY ($2::uuid[])
 `
 
 type GetOriginsParams struct {
@@ -28,6 +31,7 @@ type GetOriginsRow struct {
 	Text string
 }
 
+// A link in a brief is known only if a person wrote that.
 func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOriginsRow, error) {
 	rows, err := q.db.Query(ctx, getOrigins, arg.TeamID, arg.Ids)
 	if err != nil {

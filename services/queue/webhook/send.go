@@ -13,10 +13,10 @@ import (
 	"github.com/jackc/pgx/v5"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/internal/seal"
 	"github.com/pendra/pendra/internal/weblink"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 	"github.com/pendra/pendra/services/queue/store"
 )

@@ -13,12 +13,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/pendra/pendra/internal/changes"
 	"github.com/pendra/pendra/internal/netguard"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/internal/seal"
 	"github.com/pendra/pendra/internal/weblink"
-	"github.com/pendra/pendra/services/queue/changes"
 	"github.com/pendra/pendra/services/queue/store"
 )
 

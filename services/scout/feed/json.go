@@ -3,6 +3,7 @@ package feed
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"net/url"
 	"strings"
 
@@ -22,8 +23,12 @@ func parseJSON(text []byte, base *url.URL) (*Feed, error) {
 	if bytes.Count(text, []byte("{")) > maxElements {
 		return nil, tooManyElements()
 	}
-	original, err := new(jsonfeed.Parser).Parse(bytes.NewReader(text))
-	if err != nil {
+	// gofeed's own Feed refuses the whole of one that has a null item or author.
+	var original struct {
+		Version, Title string
+		Items          []*jsonfeed.Item
+	}
+	if err := json.Unmarshal(text, &original); err != nil {
 		return nil, malformed(err)
 	}
 	// Any object parses, and an API's error must not pass for a feed with no news.

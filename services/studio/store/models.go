@@ -5,6 +5,8 @@
 package store
 
 import (
+	"time"
+
 	"uuid"
 )
 
@@ -18,4 +20,20 @@ type Setup struct {
 	BotFails         bool
 	HasChat          bool
 	FailingMailboxes []uuid.UUID
+}
+
+type Studio struct {
+	TeamID      uuid.UUID
+	StageTurns  int32
+	RunMinutes  int32
+	RunTokens   int32
+	DayTurns    int32
+	DayMinutes  int32
+	DayTokens   int32
+	ChainMinute int32
+	DueAt       *time.Time
+	DueZone     string
+	MinScore    int32
+	MostPosts   int32
+	MostWaiting int32
 }

@@ -53,3 +53,7 @@ SELECT end_run(hold_run(@lease), @state, @problem);
 
 -- name: HasProposed :one
 SELECT EXISTS (SELECT FROM proposals WHERE run_id = @run_id::uuid AND account_id = @account_id::uuid);
+
+-- name: GetChainStanding :one
+SELECT EXISTS (SELECT FROM studios s WHERE s.team_id = @team_id AND s.due_at IS NOT NULL) AS is_on,
+       coalesce((SELECT r.state = 'Failed' FROM runs r WHERE r.team_id = @team_id AND r.kind = 'chain' ORDER BY r.created_at DESC LIMIT 1), false)::boolean AS last_failed;

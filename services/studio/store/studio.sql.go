@@ -7,9 +7,178 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"uuid"
 )
+
+const addStepEvent = `-- name: AddStepEvent :exec
+SELECT add_step_event($1, $2, $3, $4, $5, $6, $7)
+`
+
+type AddStepEventParams struct {
+	Lease     uuid.UUID
+	StepID    uuid.UUID
+	Kind      string
+	Tool      string
+	Arguments string
+	Code      string
+	Problem   string
+}
+
+func (q *Queries) AddStepEvent(ctx context.Context, arg AddStepEventParams) error {
+	_, err := q.db.Exec(ctx, addStepEvent,
+		arg.Lease,
+		arg.StepID,
+		arg.Kind,
+		arg.Tool,
+		arg.Arguments,
+		arg.Code,
+		arg.Problem,
+	)
+	return err
+}
+
+const claimRun = `-- name: ClaimRun :one
+SELECT id::uuid, team_id::uuid FROM claim_run($1)
+`
+
+type ClaimRunRow struct {
+	ID     uuid.UUID
+	TeamID uuid.UUID
+}
+
+func (q *Queries) ClaimRun(ctx context.Context, lease uuid.UUID) (ClaimRunRow, error) {
+	row := q.db.QueryRow(ctx, claimRun, lease)
+	var i ClaimRunRow
+	err := row.Scan(&i.ID, &i.TeamID)
+	return i, err
+}
+
+const endRun = `-- name: EndRun :exec
+SELECT end_run(hold_run($1), $2, $3)
+`
+
+type EndRunParams struct {
+	Lease   uuid.UUID
+	State   string
+	Problem string
+}
+
+func (q *Queries) EndRun(ctx context.Context, arg EndRunParams) error {
+	_, err := q.db.Exec(ctx, endRun, arg.Lease, arg.State, arg.Problem)
+	return err
+}
+
+const endStep = `-- name: EndStep :exec
+SELECT end_step($1, $2, $3, $4::text[], $5)
+`
+
+type EndStepParams struct {
+	Lease   uuid.UUID
+	StepID  uuid.UUID
+	State   string
+	Result  []string
+	Problem string
+}
+
+func (q *Queries) EndStep(ctx context.Context, arg EndStepParams) error {
+	_, err := q.db.Exec(ctx, endStep,
+		arg.Lease,
+		arg.StepID,
+		arg.State,
+		arg.Result,
+		arg.Problem,
+	)
+	return err
+}
+
+const getAccount = `-- name: GetAccount :one
+SELECT name, platform, terms FROM accounts WHERE id = $1
+`
+
+type GetAccountRow struct {
+	Name     string
+	Platform string
+	Terms    []byte
+}
+
+func (q *Queries) GetAccount(ctx context.Context, id uuid.UUID) (GetAccountRow, error) {
+	row := q.db.QueryRow(ctx, getAccount, id)
+	var i GetAccountRow
+	err := row.Scan(&i.Name, &i.Platform, &i.Terms)
+	return i, err
+}
+
+const getChainStanding = `-- name: GetChainStanding :one
+SELECT EXISTS (SELECT FROM studios s WHERE s.team_id = $1 AND s.due_at IS NOT NULL) AS is_on,
+       coalesce((SELECT r.state = 'Failed' FROM runs r WHERE r.team_id = $1 AND r.kind = 'chain' ORDER BY r.created_at DESC LIMIT 1), false)::boolean AS last_failed
+`
+
+type GetChainStandingRow struct {
+	IsOn       bool
+	LastFailed bool
+}
+
+func (q *Queries) GetChainStanding(ctx context.Context, teamID uuid.UUID) (GetChainStandingRow, error) {
+	row := q.db.QueryRow(ctx, getChainStanding, teamID)
+	var i GetChainStandingRow
+	err := row.Scan(&i.IsOn, &i.LastFailed)
+	return i, err
+}
+
+const getLimits = `-- name: GetLimits :one
+SELECT team_id, stage_turns, run_minutes, run_tokens, day_turns, day_minutes, day_tokens, chain_minute, due_at, due_zone, min_score, most_posts, most_waiting FROM studios WHERE team_id = $1
+`
+
+func (q *Queries) GetLimits(ctx context.Context, teamID uuid.UUID) (Studio, error) {
+	row := q.db.QueryRow(ctx, getLimits, teamID)
+	var i Studio
+	err := row.Scan(
+		&i.TeamID,
+		&i.StageTurns,
+		&i.RunMinutes,
+		&i.RunTokens,
+		&i.DayTurns,
+		&i.DayMinutes,
+		&i.DayTokens,
+		&i.ChainMinute,
+		&i.DueAt,
+		&i.DueZone,
+		&i.MinScore,
+		&i.MostPosts,
+		&i.MostWaiting,
+	)
+	return i, err
+}
+
+const getProvider = `-- name: GetProvider :one
+SELECT kind, base_url, sealed_key, model FROM providers WHERE team_id = $1 AND id = $2
+`
+
+type GetProviderParams struct {
+	TeamID uuid.UUID
+	ID     uuid.UUID
+}
+
+type GetProviderRow struct {
+	Kind      string
+	BaseURL   string
+	SealedKey []byte
+	Model     string
+}
+
+func (q *Queries) GetProvider(ctx context.Context, arg GetProviderParams) (GetProviderRow, error) {
+	row := q.db.QueryRow(ctx, getProvider, arg.TeamID, arg.ID)
+	var i GetProviderRow
+	err := row.Scan(
+		&i.Kind,
+		&i.BaseURL,
+		&i.SealedKey,
+		&i.Model,
+	)
+	return i, err
+}
 
 const getSetup = `-- name: GetSetup :one
 SELECT team_id, sources, failing_sources, has_interests, has_search, has_bot, bot_fails, has_chat, failing_mailboxes FROM setups WHERE team_id = $1
@@ -30,6 +199,31 @@ func (q *Queries) GetSetup(ctx context.Context, teamID uuid.UUID) (Setup, error)
 		&i.FailingMailboxes,
 	)
 	return i, err
+}
+
+const hasProposed = `-- name: HasProposed :one
+SELECT EXISTS (SELECT FROM proposals WHERE run_id = $1::uuid AND account_id = $2::uuid)
+`
+
+type HasProposedParams struct {
+	RunID     uuid.UUID
+	AccountID uuid.UUID
+}
+
+func (q *Queries) HasProposed(ctx context.Context, arg HasProposedParams) (bool, error) {
+	row := q.db.QueryRow(ctx, hasProposed, arg.RunID, arg.AccountID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const holdRun = `-- name: HoldRun :exec
+SELECT hold_run($1)
+`
+
+func (q *Queries) HoldRun(ctx context.Context, lease uuid.UUID) error {
+	_, err := q.db.Exec(ctx, holdRun, lease)
+	return err
 }
 
 const listHeldRoles = `-- name: ListHeldRoles :many
@@ -62,4 +256,151 @@ func (q *Queries) ListHeldRoles(ctx context.Context, arg ListHeldRolesParams) ([
 		return nil, err
 	}
 	return items, nil
+}
+
+const nextLeaseEnd = `-- name: NextLeaseEnd :one
+SELECT least($1::float8, extract(epoch FROM min(held_at) + lease_length() - now()))::float8 FROM runs WHERE state = 'Running'
+`
+
+// The seconds until a live run's lease ends, or the given longest wait.
+func (q *Queries) NextLeaseEnd(ctx context.Context, longest float64) (float64, error) {
+	row := q.db.QueryRow(ctx, nextLeaseEnd, longest)
+	var column_1 float64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const openDraft = `-- name: OpenDraft :one
+SELECT applied::boolean, id::uuid FROM open_draft($1, $2, $3, $4, $5, $6, $7)
+`
+
+type OpenDraftParams struct {
+	TicketID    uuid.UUID
+	ClientKey   []byte
+	Fingerprint []byte
+	AccountID   uuid.UUID
+	Brief       string
+	FindingID   *uuid.UUID
+	Plan        []byte
+}
+
+type OpenDraftRow struct {
+	Applied bool
+	ID      uuid.UUID
+}
+
+func (q *Queries) OpenDraft(ctx context.Context, arg OpenDraftParams) (OpenDraftRow, error) {
+	row := q.db.QueryRow(ctx, openDraft,
+		arg.TicketID,
+		arg.ClientKey,
+		arg.Fingerprint,
+		arg.AccountID,
+		arg.Brief,
+		arg.FindingID,
+		arg.Plan,
+	)
+	var i OpenDraftRow
+	err := row.Scan(&i.Applied, &i.ID)
+	return i, err
+}
+
+const openDrafted = `-- name: OpenDrafted :one
+SELECT applied::boolean, id::uuid, state::text
+FROM open_drafted($1, $2, $3, $4, $5, $6, $7, $8)
+`
+
+type OpenDraftedParams struct {
+	TicketID    uuid.UUID
+	ClientKey   []byte
+	Fingerprint []byte
+	StepID      uuid.UUID
+	MaxPending  int32
+	Note        string
+	SuggestedAt *time.Time
+	CardPart    *int32
+}
+
+type OpenDraftedRow struct {
+	Applied bool
+	ID      uuid.UUID
+	State   string
+}
+
+func (q *Queries) OpenDrafted(ctx context.Context, arg OpenDraftedParams) (OpenDraftedRow, error) {
+	row := q.db.QueryRow(ctx, openDrafted,
+		arg.TicketID,
+		arg.ClientKey,
+		arg.Fingerprint,
+		arg.StepID,
+		arg.MaxPending,
+		arg.Note,
+		arg.SuggestedAt,
+		arg.CardPart,
+	)
+	var i OpenDraftedRow
+	err := row.Scan(&i.Applied, &i.ID, &i.State)
+	return i, err
+}
+
+const releaseRun = `-- name: ReleaseRun :exec
+SELECT release_run($1)
+`
+
+func (q *Queries) ReleaseRun(ctx context.Context, lease uuid.UUID) error {
+	_, err := q.db.Exec(ctx, releaseRun, lease)
+	return err
+}
+
+const reserveTurn = `-- name: ReserveTurn :one
+SELECT output::integer, reached::text, now()::timestamptz AS at FROM reserve_turn($1, $2, $3, $4, $5)
+`
+
+type ReserveTurnParams struct {
+	Lease       uuid.UUID
+	StepID      uuid.UUID
+	Reading     int64
+	LeastOutput int32
+	MostOutput  int32
+}
+
+type ReserveTurnRow struct {
+	Output  int32
+	Reached string
+	At      time.Time
+}
+
+func (q *Queries) ReserveTurn(ctx context.Context, arg ReserveTurnParams) (ReserveTurnRow, error) {
+	row := q.db.QueryRow(ctx, reserveTurn,
+		arg.Lease,
+		arg.StepID,
+		arg.Reading,
+		arg.LeastOutput,
+		arg.MostOutput,
+	)
+	var i ReserveTurnRow
+	err := row.Scan(&i.Output, &i.Reached, &i.At)
+	return i, err
+}
+
+const settleTurn = `-- name: SettleTurn :exec
+SELECT settle_turn($1, $2, $3, $4, $5)
+`
+
+type SettleTurnParams struct {
+	StepID     uuid.UUID
+	ReservedAt time.Time
+	Reserved   int64
+	TokensIn   int64
+	TokensOut  int64
+}
+
+func (q *Queries) SettleTurn(ctx context.Context, arg SettleTurnParams) error {
+	_, err := q.db.Exec(ctx, settleTurn,
+		arg.StepID,
+		arg.ReservedAt,
+		arg.Reserved,
+		arg.TokensIn,
+		arg.TokensOut,
+	)
+	return err
 }

@@ -75,6 +75,7 @@ CREATE TABLE runs (
     id              uuid PRIMARY KEY DEFAULT new_id(),
     team_id         uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
     kind            text NOT NULL CHECK (kind IN ('draft', 'chain')),
+    -- Who last started it.
     member_id       uuid NOT NULL,
     -- The agent's, if one asked for it.
     credential_id   uuid,
@@ -184,7 +185,7 @@ BEGIN
     SELECT * INTO STRICT r FROM runs WHERE id = run;
     PERFORM pg_advisory_xact_lock(hashtextextended('runs ' || r.team_id, 0));
     IF r.kind = 'draft' AND EXISTS (SELECT FROM runs WHERE team_id = r.team_id AND kind = 'draft' AND state = 'Running' OFFSET most_running) THEN
-        PERFORM refuse('LIMIT_REACHED', '', format('The team has %s drafts under way, which is the limit. Wait for one to end.', most_running));
+        PERFORM refuse('LIMIT_REACHED', 'runs', format('The team has %s drafts under way, which is the limit. Wait for one to end.', most_running));
     END IF;
     INSERT INTO steps (team_id, run_id, number, place, stage, role, gives, account_id, provider_id, provider, model, instruction, wish)
     SELECT r.team_id, run, p.ordinality + (SELECT coalesce(max(number), 0) FROM steps WHERE run_id = run), p.place, p.stage, p.role, p.gives,

@@ -1,4 +1,4 @@
-// Package changes wakes whatever shows the queue to a person, when it may have changed on any replica.
+// Package changes wakes whatever follows the queue or a run, when that may have changed on any replica.
 package changes
 
 import "sync"
