@@ -11,6 +11,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
@@ -56,12 +57,17 @@ func Run(ctx context.Context, env service.Env) error {
 	defer g.audit.close()
 	for _, s := range reach.Table {
 		if s.ServesRole() {
-			if g.services[s.Role], err = service.Dial(s.Name.Socket(env.SocketDir)); err != nil {
+			if g.services[s.Role], err = env.Routes().Dial(s.Name); err != nil {
 				return err
 			}
 			defer g.services[s.Role].Close()
 		}
 	}
+	var reporting sync.WaitGroup
+	defer reporting.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	reporting.Go(func() { g.keepReporting(ctx) })
 	return env.ServeHTTP(ctx, g.routes(), func(ctx context.Context) error {
 		err := pool.Ping(ctx)
 		for _, conn := range g.services {

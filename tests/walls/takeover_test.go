@@ -105,7 +105,7 @@ func TestWithAllThatScoutHas(t *testing.T) {
 		}
 	}
 	for _, secret := range []string{stolen.BrokerPassword, stolen.ProbeTokens[reach.Scout], ticket.CallerOf(ctx).Signed} {
-		admin := must(service.DialWithToken(reach.Queue.Socket(i.SocketDir()), secret))
+		admin := must(service.Dial(reach.Queue.Socket(i.SocketDir()), service.WithToken(secret)))
 		defer admin.Close()
 		_, err := pendrav1.NewAdminServiceClient(admin).AddSources(ctx, &pendrav1.AddSourcesRequest{Team: caller.Name})
 		wantForbidden(t, "the admin socket", err)
@@ -191,7 +191,7 @@ func TestWithAllThatWriterHas(t *testing.T) {
 		"UPDATE revisions SET parts = '{Swapped}'",
 		"INSERT INTO revisions (number) VALUES (2)",
 		"INSERT INTO posts (text) VALUES ('On the feed page')",
-		"UPDATE rejections SET note = ''",
+		"UPDATE rejections SET kind = 'post'",
 		"DELETE FROM internet_reads",
 		"DELETE FROM audit_log",
 		"SELECT sealed FROM account_secrets",

@@ -30,15 +30,15 @@ type Server struct {
 	Steering *steering.Wheel
 }
 
-func (s *Server) Bootstrap(ctx context.Context, _ *pendrav1.BootstrapRequest) (*pendrav1.BootstrapResponse, error) {
-	if err := s.Members.EnsureFirstTeam(ctx); err != nil {
-		return nil, err
+func (s *Server) Bootstrap(ctx context.Context, request *pendrav1.BootstrapRequest) (*pendrav1.BootstrapResponse, error) {
+	if err := s.Members.EnsureFirstTeam(ctx); err != nil || request.GetWithoutLink() {
+		return &pendrav1.BootstrapResponse{}, err
 	}
 	teams, err := s.Members.Teams(ctx)
 	if err != nil || teams[0].OwnerHasPassword {
 		return &pendrav1.BootstrapResponse{}, err
 	}
-	link, err := s.ownerLink(ctx, teams[0], "")
+	link, err := s.ownerLink(ctx, teams[0], teams[0].OwnerName)
 	return &pendrav1.BootstrapResponse{Link: link}, err
 }
 
@@ -63,6 +63,24 @@ func (s *Server) ListTeams(ctx context.Context, _ *pendrav1.ListTeamsRequest) (*
 		response.Teams = append(response.Teams, &pendrav1.Team{Id: team.Owner.Team.String(), Name: team.Name})
 	}
 	return response, err
+}
+
+func (s *Server) DeleteTeam(ctx context.Context, request *pendrav1.DeleteTeamRequest) (*pendrav1.DeleteTeamResponse, error) {
+	// FindTeam would take a blank name for the only team.
+	if strings.TrimSpace(request.GetTeam()) == "" {
+		return nil, refusal.New(refusal.InvalidParameter, "team", "Name the team to delete.")
+	}
+	team, err := s.Members.FindTeam(ctx, request.GetTeam())
+	if err != nil {
+		return nil, err
+	}
+	goes, err := s.Members.Holdings(ctx, team.Owner.Team)
+	if err == nil && request.GetConfirmed() {
+		err = s.Members.DeleteTeam(ctx, team.Owner)
+	}
+	return &pendrav1.DeleteTeamResponse{
+		Team: &pendrav1.Team{Id: team.Owner.Team.String(), Name: team.Name}, Members: goes.Members, Accounts: goes.Accounts, Proposals: goes.Proposals,
+	}, err
 }
 
 func (s *Server) CreateOwnerLink(ctx context.Context, request *pendrav1.CreateOwnerLinkRequest) (*pendrav1.CreateOwnerLinkResponse, error) {

@@ -19,17 +19,24 @@ const firstTeamName = "main"
 
 // Roster is the way to teams and members.
 type Roster struct {
+	// Deleted is called after a team has been deleted.
+	Deleted func(ctx context.Context, by store.Actor)
+
 	db       *store.DB
 	panelURL string
 }
 
 // NewRoster makes links under panelURL.
-func NewRoster(db *store.DB, panelURL string) *Roster { return &Roster{db: db, panelURL: panelURL} }
+func NewRoster(db *store.DB, panelURL string) *Roster {
+	return &Roster{db: db, panelURL: panelURL, Deleted: func(context.Context, store.Actor) {}}
+}
 
 // Team is a team and its first owner, as whom the command line acts.
 type Team struct {
-	Name             string
-	Owner            store.Actor
+	Name  string
+	Owner store.Actor
+	// OwnerName is empty until the owner has chosen one.
+	OwnerName        string
 	OwnerHasPassword bool
 }
 
@@ -38,7 +45,7 @@ func (r *Roster) Teams(ctx context.Context) ([]Team, error) {
 	rows, err := r.db.ListTeams(ctx)
 	teams := make([]Team, len(rows))
 	for i, row := range rows {
-		teams[i] = Team{row.Name, store.Actor{Team: row.ID, Member: row.OwnerID, Via: store.ViaCLI}, row.OwnerHasPassword}
+		teams[i] = Team{row.Name, store.Actor{Team: row.ID, Member: row.OwnerID, Via: store.ViaCLI}, row.OwnerName, row.OwnerHasPassword}
 	}
 	return teams, err
 }
@@ -56,6 +63,9 @@ func (r *Roster) FindTeam(ctx context.Context, wanted string) (Team, error) {
 			return team, nil
 		}
 		names[i] = team.Name
+	}
+	if len(teams) == 0 {
+		return Team{}, refusal.New(refusal.NotFound, "team", "There is no team. Add one with `pendra team create`.")
 	}
 	if wanted == "" {
 		return Team{}, refusal.New(refusal.InvalidParameter, "team", "There are several teams. Name one with --team: %s.", refusal.Listing(names))

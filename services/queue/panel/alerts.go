@@ -11,6 +11,7 @@ type alerts struct {
 	overdue  int64
 	// chain is zero unless the daily chain's last run failed.
 	chain store.GetLastChainRunRow
+	gaps  []store.Gap
 }
 
 func (p *panel) alerts(v *visit) (found alerts, err error) {
@@ -19,6 +20,9 @@ func (p *panel) alerts(v *visit) (found alerts, err error) {
 	}
 	if err == nil {
 		found.chain, err = p.Studio.FailedChain(v.ctx(), v.Team)
+	}
+	if err == nil {
+		found.gaps, err = p.Review.RecentGaps(v.ctx())
 	}
 	return found, err
 }

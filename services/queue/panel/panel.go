@@ -17,8 +17,10 @@ import (
 	"github.com/pendra/pendra/services/queue/mailbox"
 	"github.com/pendra/pendra/services/queue/members"
 	"github.com/pendra/pendra/services/queue/review"
+	"github.com/pendra/pendra/services/queue/status"
 	"github.com/pendra/pendra/services/queue/steering"
 	"github.com/pendra/pendra/services/queue/studio"
+	"github.com/pendra/pendra/services/queue/upkeep"
 	"github.com/pendra/pendra/services/queue/webhook"
 )
 
@@ -41,6 +43,8 @@ type Parts struct {
 	Mailboxes *mailbox.Boxes
 	Figures   *figures.Ledger
 	Studio    *studio.Desk
+	Status    *status.Board
+	Upkeep    upkeep.Sweeper
 }
 
 type panel struct {
@@ -53,7 +57,7 @@ type panel struct {
 func New(parts Parts) http.Handler {
 	p := &panel{Parts: parts, cookie: cookieFor(parts.Settings.PanelURL)}
 	mux := http.NewServeMux()
-	for _, area := range []routes{p.reviewRoutes(), p.historyRoutes(), p.settingsRoutes(), p.notificationRoutes(), p.commentRoutes(), p.mailboxRoutes(), p.insightRoutes(), p.grantRoutes(), p.studioRoutes()} {
+	for _, area := range []routes{p.reviewRoutes(), p.historyRoutes(), p.settingsRoutes(), p.upkeepRoutes(), p.notificationRoutes(), p.commentRoutes(), p.mailboxRoutes(), p.insightRoutes(), p.grantRoutes(), p.studioRoutes()} {
 		for pattern, handler := range area {
 			mux.Handle(pattern, handler)
 		}

@@ -18,14 +18,14 @@ WITH taken AS (
     UPDATE bots SET holder = @holder::uuid, held_until = now() + sqlc.arg(lease_seconds)::float8 * interval '1 second'
     WHERE bots.team_id IN (
         SELECT due.team_id FROM bots due
-        WHERE due.trouble <> 'revoked' AND (due.held_until < now()
+        WHERE due.trouble <> 'revoked' AND NOT EXISTS (SELECT FROM moved) AND (due.held_until < now()
            OR due.holder = @holder::uuid AND due.held_until < now() + sqlc.arg(lease_seconds)::float8 * interval '2 seconds' / 3)
         ORDER BY due.team_id FOR NO KEY UPDATE)
     RETURNING bots.team_id
 )
 SELECT b.team_id, b.sealed_token,
        (b.team_id IN (SELECT taken.team_id FROM taken) OR b.holder IS NOT DISTINCT FROM @holder::uuid AND b.held_until >= now())::boolean AS ours
-FROM bots b WHERE b.trouble <> 'revoked';
+FROM bots b WHERE b.trouble <> 'revoked' AND NOT EXISTS (SELECT FROM moved);
 
 -- name: ReleaseBots :exec
 UPDATE bots SET holder = NULL, held_until = DEFAULT WHERE holder = @holder::uuid;
@@ -78,9 +78,7 @@ UPDATE chats SET blocked = @blocked, follows_from = now() WHERE id = @id AND blo
 
 -- A note that is not sent yet stays, since it may be an alarm that is raised only once.
 -- name: PruneNotifications :exec
-WITH updates AS (DELETE FROM handled_updates WHERE handled_at < now() - interval '2 days'),
-     links AS (DELETE FROM pairing_links WHERE expires_at < now()),
-     notes AS (DELETE FROM chat_notes WHERE message_id IS NOT NULL AND chat_notes.created_at < now() - interval '7 days')
+WITH notes AS (DELETE FROM chat_notes WHERE message_id IS NOT NULL AND chat_notes.created_at < now() - interval '7 days')
 DELETE FROM told_alarms WHERE listener_id NOT IN (SELECT chats.id FROM chats UNION ALL SELECT webhooks.id FROM webhooks);
 
 -- name: IsBotTaken :one

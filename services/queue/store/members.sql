@@ -8,10 +8,10 @@ INSERT INTO members (team_id, role) SELECT id, 'owner' FROM team
 RETURNING team_id, id AS member_id;
 
 -- name: ListTeams :many
-SELECT t.id, t.name, owner.id AS owner_id, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
+SELECT t.id, t.name, owner.id AS owner_id, coalesce(owner.username, '') AS owner_name, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
 FROM teams t
 JOIN LATERAL (
-    SELECT m.id, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
+    SELECT m.id, m.username, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
     ORDER BY m.username IS NULL, m.created_at LIMIT 1
 ) owner ON true
 ORDER BY t.created_at;
@@ -43,8 +43,7 @@ INSERT INTO members (team_id, role, invited_as) VALUES ($1, $2, $3) RETURNING id
 UPDATE members SET role = $2 WHERE id = $1;
 
 -- name: RemoveMember :exec
-WITH keys AS (UPDATE credentials c SET revoked_at = now() WHERE c.team_id = @team_id AND c.member_id = @id AND c.revoked_at IS NULL)
-UPDATE members m SET removed_at = now(), password_hash = NULL WHERE m.id = @id;
+SELECT remove_member(@team_id, @id);
 
 -- name: SetPreferences :exec
 UPDATE members SET language = $2, theme = $3 WHERE id = $1;

@@ -167,10 +167,10 @@ func (q *Queries) ListSeats(ctx context.Context, teamID uuid.UUID) ([]ListSeatsR
 }
 
 const listTeams = `-- name: ListTeams :many
-SELECT t.id, t.name, owner.id AS owner_id, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
+SELECT t.id, t.name, owner.id AS owner_id, coalesce(owner.username, '') AS owner_name, (owner.password_hash IS NOT NULL)::boolean AS owner_has_password
 FROM teams t
 JOIN LATERAL (
-    SELECT m.id, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
+    SELECT m.id, m.username, m.password_hash FROM members m WHERE m.team_id = t.id AND m.role = 'owner' AND m.removed_at IS NULL
     ORDER BY m.username IS NULL, m.created_at LIMIT 1
 ) owner ON true
 ORDER BY t.created_at
@@ -180,6 +180,7 @@ type ListTeamsRow struct {
 	ID               uuid.UUID
 	Name             string
 	OwnerID          uuid.UUID
+	OwnerName        string
 	OwnerHasPassword bool
 }
 
@@ -196,6 +197,7 @@ func (q *Queries) ListTeams(ctx context.Context) ([]ListTeamsRow, error) {
 			&i.ID,
 			&i.Name,
 			&i.OwnerID,
+			&i.OwnerName,
 			&i.OwnerHasPassword,
 		); err != nil {
 			return nil, err
@@ -241,17 +243,16 @@ func (q *Queries) LockTeams(ctx context.Context) error {
 }
 
 const removeMember = `-- name: RemoveMember :exec
-WITH keys AS (UPDATE credentials c SET revoked_at = now() WHERE c.team_id = $2 AND c.member_id = $1 AND c.revoked_at IS NULL)
-UPDATE members m SET removed_at = now(), password_hash = NULL WHERE m.id = $1
+SELECT remove_member($1, $2)
 `
 
 type RemoveMemberParams struct {
-	ID     uuid.UUID
 	TeamID uuid.UUID
+	ID     uuid.UUID
 }
 
 func (q *Queries) RemoveMember(ctx context.Context, arg RemoveMemberParams) error {
-	_, err := q.db.Exec(ctx, removeMember, arg.ID, arg.TeamID)
+	_, err := q.db.Exec(ctx, removeMember, arg.TeamID, arg.ID)
 	return err
 }
 

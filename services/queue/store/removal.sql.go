@@ -12,18 +12,24 @@ import (
 )
 
 const countBelongings = `-- name: CountBelongings :one
-SELECT count(*) FILTER (WHERE p.state IN ('Pending', 'Failed')) AS undecided,
-       count(*) FILTER (WHERE p.state IN ('Approved', 'Publishing')) AS approved,
-       count(*) FILTER (WHERE p.state = 'Unconfirmed') AS unconfirmed,
-       count(*) FILTER (WHERE p.state IN ('Published', 'Simulated', 'Rejected', 'Dropped')) AS settled,
+SELECT (SELECT count(*) FROM (
+            SELECT FROM unnest('{Pending,Failed}'::text[]) wanted, LATERAL (
+                SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
+            LIMIT 1001) counted) AS undecided,
+       (SELECT count(*) FROM unnest('{Approved,Publishing}'::text[]) wanted, LATERAL (
+            SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted OFFSET 0) run) AS approved,
+       (SELECT count(*) FROM proposals p WHERE p.account_id = $1::uuid AND p.state = 'Unconfirmed') AS unconfirmed,
+       (SELECT count(*) FROM (
+            SELECT FROM unnest('{Published,Simulated,Rejected,Dropped}'::text[]) wanted, LATERAL (
+                SELECT FROM proposals p WHERE p.account_id = $1::uuid AND p.state = wanted ORDER BY p.created_at LIMIT 1001) run
+            LIMIT 1001) counted) AS settled,
        (SELECT count(*) FROM credentials c
-        WHERE c.team_id = $1 AND c.revoked_at IS NULL AND c.account_ids <@ ARRAY[$2::uuid]) AS keys
-FROM proposals p WHERE p.account_id = $2::uuid
+        WHERE c.team_id = $2 AND c.revoked_at IS NULL AND c.account_ids <@ ARRAY[$1::uuid]) AS keys
 `
 
 type CountBelongingsParams struct {
-	TeamID    uuid.UUID
 	AccountID uuid.UUID
+	TeamID    uuid.UUID
 }
 
 type CountBelongingsRow struct {
@@ -34,8 +40,9 @@ type CountBelongingsRow struct {
 	Keys        int64
 }
 
+// What may be without number is counted to just past 1,000.
 func (q *Queries) CountBelongings(ctx context.Context, arg CountBelongingsParams) (CountBelongingsRow, error) {
-	row := q.db.QueryRow(ctx, countBelongings, arg.TeamID, arg.AccountID)
+	row := q.db.QueryRow(ctx, countBelongings, arg.AccountID, arg.TeamID)
 	var i CountBelongingsRow
 	err := row.Scan(
 		&i.Undecided,
@@ -43,6 +50,32 @@ func (q *Queries) CountBelongings(ctx context.Context, arg CountBelongingsParams
 		&i.Unconfirmed,
 		&i.Settled,
 		&i.Keys,
+	)
+	return i, err
+}
+
+const countHoldings = `-- name: CountHoldings :one
+SELECT (SELECT count(*) FROM members m WHERE m.team_id = $1 AND m.removed_at IS NULL AND m.username IS NOT NULL) AS members,
+       (SELECT count(*) FROM accounts a WHERE a.team_id = $1) AS accounts,
+       count(*) AS proposals, count(*) FILTER (WHERE p.state IN ('Approved', 'Publishing')) AS approved
+FROM proposals p WHERE p.team_id = $1
+`
+
+type CountHoldingsRow struct {
+	Members   int64
+	Accounts  int64
+	Proposals int64
+	Approved  int64
+}
+
+func (q *Queries) CountHoldings(ctx context.Context, teamID uuid.UUID) (CountHoldingsRow, error) {
+	row := q.db.QueryRow(ctx, countHoldings, teamID)
+	var i CountHoldingsRow
+	err := row.Scan(
+		&i.Members,
+		&i.Accounts,
+		&i.Proposals,
+		&i.Approved,
 	)
 	return i, err
 }
@@ -67,6 +100,17 @@ type RemoveAccountParams struct {
 
 func (q *Queries) RemoveAccount(ctx context.Context, arg RemoveAccountParams) (bool, error) {
 	row := q.db.QueryRow(ctx, removeAccount, arg.TeamID, arg.AccountID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const removeTeam = `-- name: RemoveTeam :one
+SELECT remove_team($1)::boolean
+`
+
+func (q *Queries) RemoveTeam(ctx context.Context, teamID uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, removeTeam, teamID)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err

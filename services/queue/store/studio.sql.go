@@ -124,14 +124,14 @@ func (q *Queries) GetStudio(ctx context.Context, teamID uuid.UUID) (GetStudioRow
 }
 
 const listDueChains = `-- name: ListDueChains :many
-(SELECT s.team_id, s.due_at::timestamptz, true AS now FROM studios s JOIN teams t ON t.id = s.team_id WHERE s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone)
+(SELECT s.team_id, s.due_at::timestamptz AS due_at, true AS now FROM studios s JOIN teams t ON t.id = s.team_id WHERE s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone)
 UNION ALL
 (SELECT s.team_id, s.due_at::timestamptz, false FROM studios s WHERE s.due_at > now() ORDER BY s.due_at LIMIT 1)
 `
 
 type ListDueChainsRow struct {
 	TeamID uuid.UUID
-	SDueAt time.Time
+	DueAt  time.Time
 	Now    bool
 }
 
@@ -145,7 +145,7 @@ func (q *Queries) ListDueChains(ctx context.Context) ([]ListDueChainsRow, error)
 	var items []ListDueChainsRow
 	for rows.Next() {
 		var i ListDueChainsRow
-		if err := rows.Scan(&i.TeamID, &i.SDueAt, &i.Now); err != nil {
+		if err := rows.Scan(&i.TeamID, &i.DueAt, &i.Now); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -20,6 +20,15 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- Puts a tag for its owner before each word of a tsvector or a tsquery. An index of such words is searched
+-- for one owner without a look at the others'. Tags can collide, so a query still checks the owner.
+-- +goose StatementBegin
+CREATE FUNCTION filed_under(owner text, words anyelement) RETURNS anyelement LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
+BEGIN
+    RETURN replace(' ' || words::text, ' ''', ' ''' || right(to_hex(hashtext(owner)), 6));
+END $$;
+-- +goose StatementEnd
+
 -- People -----------------------------------------------------------------------------------
 
 CREATE TABLE teams (
@@ -30,6 +39,10 @@ CREATE TABLE teams (
     late_seconds integer NOT NULL DEFAULT 7200 CHECK (late_seconds > 0),
     -- The floor keeps even queue-svc from erasing what is recent.
     audit_days   integer NOT NULL DEFAULT 365 CHECK (audit_days BETWEEN 30 AND 3650),
+    finding_days integer NOT NULL DEFAULT 365 CHECK (finding_days BETWEEN 7 AND 3650),
+    comment_days integer NOT NULL DEFAULT 365 CHECK (comment_days BETWEEN 60 AND 3650),
+    run_days     integer NOT NULL DEFAULT 90 CHECK (run_days BETWEEN 7 AND 3650),
+    upload_days  integer NOT NULL DEFAULT 1 CHECK (upload_days BETWEEN 1 AND 30),
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX teams_name ON teams (lower(name));
@@ -63,6 +76,7 @@ CREATE TABLE sign_ins (
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz NOT NULL
 );
+CREATE INDEX sign_ins_expiring ON sign_ins (expires_at);
 
 -- Agents -----------------------------------------------------------------------------------
 
@@ -118,6 +132,7 @@ CREATE TABLE opened_records (
     PRIMARY KEY (context_id, record_id)
 );
 CREATE INDEX opened_records_recent ON opened_records (context_id, opened_at);
+CREATE INDEX opened_records_oldest ON opened_records (opened_at);
 
 -- A write is known by the client's key if it sent one, and always by its fingerprint.
 CREATE TABLE idempotency (
@@ -128,6 +143,7 @@ CREATE TABLE idempotency (
     created_at  timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (team_id, key)
 );
+CREATE INDEX idempotency_oldest ON idempotency (created_at);
 
 CREATE TABLE audit_log (
     id            bigint GENERATED ALWAYS AS IDENTITY,
@@ -150,15 +166,25 @@ CREATE INDEX audit_log_rare ON audit_log (team_id, at, id) WHERE via <> 'mcp';
 CREATE INDEX audit_log_refusals ON audit_log (team_id, at, id) WHERE outcome NOT IN ('ok', 'repeat');
 CREATE TRIGGER append_only BEFORE UPDATE ON audit_log FOR EACH ROW EXECUTE FUNCTION refuse_change();
 
--- The only way in which a row leaves the audit log.
+-- The only way in which a row leaves the audit log of a team that stays. It deletes one batch, and says whether
+-- more may be left. It walks the log's own teams, since the gateway can write a last entry for one that was just deleted.
 -- +goose StatementBegin
-CREATE FUNCTION prune_audit_log() RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+CREATE FUNCTION prune_audit_log() RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE
-    team teams;
+    room integer := 10000;
+    team uuid := (SELECT team_id FROM audit_log ORDER BY team_id LIMIT 1);
+    cutoff timestamptz;
+    deleted integer;
 BEGIN
-    FOR team IN SELECT * FROM teams LOOP
-        DELETE FROM audit_log WHERE team_id = team.id AND at < now() - team.audit_days * interval '1 day';
+    WHILE team IS NOT NULL AND room > 0 LOOP
+        cutoff := coalesce((SELECT now() - audit_days * interval '1 day' FROM teams WHERE id = team), 'infinity');
+        DELETE FROM audit_log WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM audit_log WHERE team_id = team AND at < cutoff ORDER BY at LIMIT room FOR UPDATE SKIP LOCKED));
+        GET DIAGNOSTICS deleted = ROW_COUNT;
+        room := room - deleted;
+        team := (SELECT team_id FROM audit_log WHERE team_id > team ORDER BY team_id LIMIT 1);
     END LOOP;
+    RETURN room = 0;
 END $$;
 -- +goose StatementEnd
 
@@ -203,6 +229,7 @@ CREATE TABLE account_secrets (
     renewing_until timestamptz,
     renewal_error  text NOT NULL DEFAULT ''
 );
+CREATE INDEX account_secrets_to_renew ON account_secrets (renew_at) WHERE renew_at IS NOT NULL;
 
 -- A person who has gone to a platform's consent page, and what they had typed.
 CREATE TABLE consents (
@@ -265,6 +292,7 @@ CREATE TABLE readable_addresses (
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (team_id, url_hash)
 );
+CREATE INDEX readable_addresses_expiring ON readable_addresses (expires_at);
 
 CREATE TABLE findings (
     id            uuid PRIMARY KEY DEFAULT new_id(),
@@ -281,7 +309,9 @@ CREATE TABLE findings (
     score_reason  text CHECK (length(score_reason) <= 1000),
     UNIQUE (team_id, story_hash)
 );
-CREATE INDEX findings_newest ON findings (team_id, created_at, id) INCLUDE (score);
+CREATE INDEX findings_newest ON findings (team_id, created_at, id);
+-- Scores are in bands of five, from 1. Band 0 has the findings without one.
+CREATE INDEX findings_by_score ON findings (team_id, (coalesce(score + 5, 0) / 5), created_at, id) INCLUDE (score);
 
 -- Images -----------------------------------------------------------------------------------
 
@@ -311,13 +341,6 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
--- The only way in which an image is deleted.
--- +goose StatementBegin
-CREATE FUNCTION prune_images() RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = public, pg_temp AS $$
-    DELETE FROM images WHERE expires_at < now()
-$$;
--- +goose StatementEnd
-
 CREATE TABLE uploads (
     id            uuid PRIMARY KEY DEFAULT new_id(),
     team_id       uuid NOT NULL REFERENCES teams ON DELETE CASCADE,
@@ -327,8 +350,9 @@ CREATE TABLE uploads (
     secret        uuid NOT NULL UNIQUE DEFAULT gen_random_uuid(),
     open_until    timestamptz NOT NULL DEFAULT clock_timestamp() + interval '1 hour',
     picture       jsonb,
-    expires_at    timestamptz NOT NULL DEFAULT clock_timestamp() + interval '24 hours'
+    expires_at    timestamptz NOT NULL
 );
+CREATE INDEX uploads_expiring ON uploads (expires_at);
 CREATE INDEX uploads_team ON uploads (team_id);
 
 -- What a finding's page says of itself.
@@ -340,6 +364,7 @@ CREATE TABLE finding_cards (
     picture     jsonb,
     expires_at  timestamptz NOT NULL DEFAULT clock_timestamp() + interval '30 days'
 );
+CREATE INDEX finding_cards_expiring ON finding_cards (expires_at);
 
 -- Proposals --------------------------------------------------------------------------------
 
@@ -382,6 +407,8 @@ CREATE TABLE proposals (
     -- The decision in force.
     decision_id           uuid,
     due_at                timestamptz,
+    -- Another copy of the instance may have published it since then. A person's approval clears this.
+    in_doubt_since        timestamptz,
 
     -- While Publishing: which publisher holds it, and when another may take over.
     claim                 uuid,
@@ -390,12 +417,11 @@ CREATE TABLE proposals (
 
     CHECK (state NOT IN ('Approved', 'Publishing', 'Rejected') OR decision_id IS NOT NULL)
 );
-CREATE INDEX proposals_newest ON proposals (team_id, created_at, id) INCLUDE (account_id);
-CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id) INCLUDE (account_id);
-CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id);
+CREATE INDEX proposals_newest ON proposals (account_id, created_at, id) INCLUDE (kind);
+CREATE INDEX proposals_by_state ON proposals (team_id, state, created_at, id);
+CREATE INDEX proposals_by_account ON proposals (account_id, state, created_at, id) INCLUDE (kind);
 CREATE INDEX proposals_settled ON proposals (team_id, state_changed_at, id)
     WHERE state IN ('Published', 'Simulated', 'Rejected', 'Dropped');
-CREATE INDEX proposals_rejected ON proposals (team_id, state_changed_at, id) INCLUDE (account_id) WHERE state = 'Rejected';
 CREATE INDEX proposals_unchecked ON proposals (created_at) WHERE checked_revision < revision AND state = 'Pending';
 CREATE INDEX proposals_due ON proposals (due_at) WHERE state = 'Approved';
 CREATE INDEX proposals_scheduled ON proposals (account_id, due_at) WHERE state = 'Approved';
@@ -538,18 +564,19 @@ CREATE TABLE posts (
     published_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
     words         tsvector NOT NULL
 );
-CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id) INCLUDE (account_id, simulated, is_reply);
-CREATE INDEX posts_by_account ON posts (account_id, published_at, proposal_id);
-CREATE INDEX posts_words ON posts USING gin (words);
+CREATE INDEX posts_newest ON posts (team_id, published_at, proposal_id);
+CREATE INDEX posts_by_account ON posts (account_id, simulated, published_at, proposal_id) WHERE NOT is_reply;
+-- A search looks in some accounts, and the check for a copy in the whole team. Each would have to read a list of pending entries.
+CREATE INDEX posts_words ON posts USING gin (filed_under(account_id::text || simulated::text, words)) WITH (fastupdate = off) WHERE NOT is_reply;
+CREATE INDEX posts_team_words ON posts USING gin (filed_under(team_id::text, words)) WITH (fastupdate = off);
 
--- The drafts that Curator may read. The joins are outer ones only so that a count can skip them.
+-- The drafts that Curator may read. With no join, a count can be had from an index alone.
 CREATE VIEW rejections AS
-SELECT p.team_id, p.id AS proposal_id, p.kind, p.account_id, p.finding_id, r.parts, d.reason,
-       coalesce(d.note, '') AS note, p.state_changed_at AS decided_at, p.comment_id
-FROM proposals p
-LEFT JOIN decisions d ON d.id = p.decision_id
-LEFT JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision
-WHERE p.state = 'Rejected';
+SELECT p.team_id, p.id AS proposal_id, p.kind, p.listed_under, p.finding_id, p.state_changed_at AS decided_at, p.comment_id,
+       (SELECT r.parts FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)::text[] AS parts,
+       (SELECT d.reason FROM decisions d WHERE d.id = p.decision_id)::text AS reason,
+       coalesce((SELECT d.note FROM decisions d WHERE d.id = p.decision_id), '')::text AS note
+FROM proposals p WHERE p.state = 'Rejected';
 
 -- Writes by agents -------------------------------------------------------------------------
 
@@ -719,11 +746,12 @@ BEGIN
     END IF;
     applied := NOT FOUND;
     IF applied THEN
-        IF EXISTS (SELECT FROM uploads u WHERE u.team_id = caller.team_id AND u.expires_at > clock_timestamp() OFFSET most_uploads - 1) THEN
+        IF EXISTS (SELECT FROM uploads u WHERE u.team_id = caller.team_id AND u.open_until > clock_timestamp() - interval '23 hours' OFFSET most_uploads - 1) THEN
             PERFORM refuse('LIMIT_REACHED', '', format(
                 'The team has made %s uploads in 24 hours, which is the limit. Propose without an image, or wait.', most_uploads));
         END IF;
-        INSERT INTO uploads (team_id, credential_id, fingerprint) VALUES (caller.team_id, caller.credential_id, call_fingerprint)
+        INSERT INTO uploads (team_id, credential_id, fingerprint, expires_at)
+        SELECT t.id, caller.credential_id, call_fingerprint, clock_timestamp() + t.upload_days * interval '24 hours' FROM teams t WHERE t.id = caller.team_id
         RETURNING * INTO upload;
     END IF;
     PERFORM record_write(caller, 'create_upload', ARRAY[client_key], call_fingerprint, upload.id, applied);
@@ -736,7 +764,7 @@ END $$;
 CREATE FUNCTION fill_upload(upload_secret uuid, encoded bytea, encoding text, width integer, height integer)
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 BEGIN
-    UPDATE uploads u SET picture = keep_image(u.team_id, encoded, encoding, width, height, 2)
+    UPDATE uploads u SET picture = keep_image(u.team_id, encoded, encoding, width, height, extract(day FROM u.expires_at - u.open_until)::integer + 2)
     WHERE u.secret = upload_secret AND u.picture IS NULL AND u.open_until > clock_timestamp();
     RETURN FOUND;
 END $$;
@@ -793,10 +821,11 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- The lock keeps retention from deleting it meanwhile.
 -- +goose StatementBegin
 CREATE FUNCTION require_finding(caller tickets, cited uuid) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF cited IS NOT NULL AND NOT EXISTS (SELECT FROM findings f WHERE f.id = cited AND f.team_id = caller.team_id) THEN
+    IF cited IS NOT NULL AND NOT EXISTS (SELECT FROM findings f WHERE f.id = cited AND f.team_id = caller.team_id FOR KEY SHARE) THEN
         PERFORM refuse('NOT_FOUND', 'findingId', 'There is no such finding. Take findingId from list_findings, or leave it out.');
     END IF;
 END $$;

@@ -2,8 +2,8 @@
 
 CREATE INDEX proposals_history ON proposals (listed_under, state, state_changed_at, id)
     WHERE state NOT IN ('Pending', 'Approved', 'Publishing');
-CREATE INDEX proposals_calendar ON proposals (team_id, (coalesce(due_at, state_changed_at)), id) INCLUDE (account_id, due_at, state_changed_at)
-    WHERE state NOT IN ('Pending', 'Rejected', 'Dropped');
+CREATE INDEX proposals_calendar ON proposals (team_id, (coalesce(due_at, state_changed_at)), id)
+    INCLUDE (account_id, due_at, state_changed_at, state, revision) WHERE state NOT IN ('Pending', 'Rejected', 'Dropped');
 CREATE INDEX audit_log_outcomes ON audit_log (subject_id, at) WHERE via = 'pendra';
 
 -- What the history is searched by, once a proposal has left queued_words. With the filter's
@@ -17,7 +17,7 @@ CREATE TABLE settled_words (
     words        tsvector NOT NULL
 );
 CREATE INDEX settled_words_newest ON settled_words (team_id, settled_at, proposal_id);
-CREATE INDEX settled_words_search ON settled_words USING gin (words) WITH (gin_pending_list_limit = 256);
+CREATE INDEX settled_words_search ON settled_words USING gin (filed_under(listed_under::text || state, words)) WITH (fastupdate = off);
 
 -- +goose StatementBegin
 CREATE FUNCTION keep_words() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
