@@ -67,6 +67,20 @@ var cases = map[string]toolCase{
 	"get_account_profile":    {roles: "WR", valid: ownAccount, invalid: `{}`, code: "ACCOUNT_AMBIGUOUS", field: "account", stranger: "NOT_FOUND"},
 	"get_style_profile":      {roles: "WA", valid: ownAccount, invalid: `{"account":"other"}`, code: "NOT_FOUND", field: "account", stranger: "NOT_FOUND"},
 	"list_proposals":         {roles: "WR", valid: none, invalid: `{"state":"Sent"}`, code: invalidParameter, field: "state"},
+	"list_providers":         {roles: "O", valid: none, invalid: `{"limit":51}`, code: invalidParameter, field: "limit"},
+	"list_studio_stages":     {roles: "O", valid: none, invalid: `{"cursor":"nonsense"}`, code: invalidParameter, field: "cursor"},
+	"propose_studio_draft": {
+		roles: "O", valid: func(w *world) args { return args{"account": w.mark, "brief": "Second", "stages": []string{"draft"}} },
+		invalid: `{"brief":" "}`, code: invalidParameter, field: "brief", stranger: "NOT_FOUND",
+	},
+	"get_studio_draft": {
+		roles: "O", valid: func(w *world) args { return args{"draftId": w.draftID} },
+		invalid: `{"draftId":"` + unknownID + `"}`, code: "NOT_FOUND", field: "draftId", stranger: "NOT_FOUND",
+	},
+	"propose_from_studio": {
+		roles: "O", valid: func(w *world) args { return args{"draftId": w.draftID} },
+		invalid: `{}`, code: invalidParameter, field: "draftId", stranger: "NOT_FOUND",
+	},
 	"create_upload": {
 		roles: "W", valid: none, shows: `"applied":true`, invalid: `{"fileName":"` + strings.Repeat("a", 256) + `"}`, code: "TOO_LONG", field: "fileName",
 	},

@@ -18,7 +18,7 @@ import (
 
 func TestEveryRoleAgainstEveryTool(t *testing.T) {
 	of(t, reach.Gateway)
-	w := newWorld(t).addArticle(t)
+	w := newWorld(t).addArticle(t).addDraft(t)
 	forbidden := 0
 	for _, r := range role.All() {
 		agent := w.Agent(t, role.Name(r))

@@ -80,7 +80,7 @@ func TestServices(t *testing.T) {
 		}
 		t.Run(string(s.Name), func(t *testing.T) {
 			of(t, s.Name)
-			w := newWorld(t).addArticle(t)
+			w := newWorld(t).addArticle(t).addDraft(t)
 			own, stranger := w.dial(t, s, s.Role), newTeam(t).dial(t, s, s.Role)
 			intruders := badTickets(t, w, s)
 			for _, tool := range contract.Tools() {

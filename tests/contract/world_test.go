@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pendra/pendra/internal/comment"
+	"github.com/pendra/pendra/internal/provider"
 	"github.com/pendra/pendra/tests/fakes/website"
 	"github.com/pendra/pendra/tests/instance"
 )
@@ -28,6 +29,8 @@ type world struct {
 	postID   string
 	// articleID is a live article's.
 	articleID string
+	// draftID is a studio draft's.
+	draftID string
 }
 
 // site serves a feed, a page and a SearXNG answer.
@@ -114,6 +117,15 @@ func (w *world) addArticle(t *testing.T) *world {
 	w.articleID = w.writer.Call(t, "propose_article", w.article("live")).Text("proposalId")
 	w.Owner(t).Decide(t, w.articleID, "approve", nil)
 	w.writer.WaitForState(t, w.articleID, "Published")
+	return w
+}
+
+// addDraft gives the world a model, and a draft that it made.
+func (w *world) addDraft(t *testing.T) *world {
+	t.Helper()
+	model := w.AddProvider(t, provider.OpenAI, instance.Drafts("Draft "+w.mark))
+	w.exec(t, "UPDATE providers SET name = $1 WHERE base_url = $2", w.mark, model.URL)
+	w.draftID = w.Agent(t, "Operator").Call(t, "propose_studio_draft", args{"account": w.mark, "brief": "First", "stages": []string{"draft"}}).Text("draftId")
 	return w
 }
 

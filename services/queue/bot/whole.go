@@ -75,7 +75,7 @@ func (c *chat) writeFacts(l *letter.Letter, p review.Proposal) {
 	}
 	l.Line(strings.Join(slices.DeleteFunc([]string{p.Rules.Title, p.Account.Handle, mode}, func(fact string) bool { return fact == "" }), " · "))
 	if p.RunID != nil {
-		l.Line(c.language.Say(p.RunTitle()) + ": " + c.PanelURL + stage.Path(*p.RunID))
+		l.Line(c.language.Say(p.RunTitle()) + ": " + c.bots.PanelURL + stage.Path(*p.RunID))
 	}
 	if p.HasKey() {
 		l.Line(c.T("Proposed by %s with the key “%s”, %s", *p.AgentRole, p.KeyName, c.when(p.CreatedAt)))

@@ -22,7 +22,8 @@ WHERE r.id = @id AND r.state <> 'Running' AND (SELECT count(*) FROM steps s WHER
 
 -- name: LockHeldRun :one
 SELECT r.id, r.team_id, r.kind, r.member_id, r.started_at,
-       (m.removed_at IS NULL AND (c.id IS NULL OR c.revoked_at IS NULL OR r.started_at > c.revoked_at))::boolean AS allowed
+       (m.removed_at IS NULL AND (c.id IS NULL OR c.revoked_at IS NULL OR r.started_at > c.revoked_at))::boolean AS allowed,
+       EXISTS (SELECT FROM moved) AS moved
 FROM runs r JOIN members m ON m.id = r.member_id LEFT JOIN credentials c ON c.id = r.credential_id
 WHERE r.lease = @lease::uuid AND r.state = 'Running' FOR NO KEY UPDATE OF r;
 
@@ -55,7 +56,7 @@ ORDER BY r.created_at DESC, r.id DESC LIMIT @row_limit;
 SELECT e.* FROM steps s JOIN step_events e ON e.step_id = s.id WHERE s.run_id = $1 ORDER BY s.number, e.id;
 
 -- name: ListRunProposals :many
-SELECT p.id, p.account_id::uuid, p.state, left(r.parts[1], 201) AS text
+SELECT p.id, p.account_id::uuid AS account_id, p.state, left(r.parts[1], 201) AS text
 FROM proposals p JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision WHERE p.run_id = @run_id::uuid ORDER BY p.created_at;
 
 -- name: GetLastChainRun :one

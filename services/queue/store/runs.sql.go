@@ -296,15 +296,15 @@ func (q *Queries) ListRunEvents(ctx context.Context, runID uuid.UUID) ([]StepEve
 }
 
 const listRunProposals = `-- name: ListRunProposals :many
-SELECT p.id, p.account_id::uuid, p.state, left(r.parts[1], 201) AS text
+SELECT p.id, p.account_id::uuid AS account_id, p.state, left(r.parts[1], 201) AS text
 FROM proposals p JOIN revisions r ON r.proposal_id = p.id AND r.number = p.revision WHERE p.run_id = $1::uuid ORDER BY p.created_at
 `
 
 type ListRunProposalsRow struct {
-	ID         uuid.UUID
-	PAccountID uuid.UUID
-	State      string
-	Text       string
+	ID        uuid.UUID
+	AccountID uuid.UUID
+	State     string
+	Text      string
 }
 
 func (q *Queries) ListRunProposals(ctx context.Context, runID uuid.UUID) ([]ListRunProposalsRow, error) {
@@ -318,7 +318,7 @@ func (q *Queries) ListRunProposals(ctx context.Context, runID uuid.UUID) ([]List
 		var i ListRunProposalsRow
 		if err := rows.Scan(
 			&i.ID,
-			&i.PAccountID,
+			&i.AccountID,
 			&i.State,
 			&i.Text,
 		); err != nil {
@@ -396,7 +396,8 @@ func (q *Queries) ListRuns(ctx context.Context, arg ListRunsParams) ([]ListRunsR
 
 const lockHeldRun = `-- name: LockHeldRun :one
 SELECT r.id, r.team_id, r.kind, r.member_id, r.started_at,
-       (m.removed_at IS NULL AND (c.id IS NULL OR c.revoked_at IS NULL OR r.started_at > c.revoked_at))::boolean AS allowed
+       (m.removed_at IS NULL AND (c.id IS NULL OR c.revoked_at IS NULL OR r.started_at > c.revoked_at))::boolean AS allowed,
+       EXISTS (SELECT FROM moved) AS moved
 FROM runs r JOIN members m ON m.id = r.member_id LEFT JOIN credentials c ON c.id = r.credential_id
 WHERE r.lease = $1::uuid AND r.state = 'Running' FOR NO KEY UPDATE OF r
 `
@@ -408,6 +409,7 @@ type LockHeldRunRow struct {
 	MemberID  uuid.UUID
 	StartedAt time.Time
 	Allowed   bool
+	Moved     bool
 }
 
 func (q *Queries) LockHeldRun(ctx context.Context, lease uuid.UUID) (LockHeldRunRow, error) {
@@ -420,6 +422,7 @@ func (q *Queries) LockHeldRun(ctx context.Context, lease uuid.UUID) (LockHeldRun
 		&i.MemberID,
 		&i.StartedAt,
 		&i.Allowed,
+		&i.Moved,
 	)
 	return i, err
 }

@@ -21,7 +21,8 @@ UPDATE studios SET due_at = $2, due_zone = $3 WHERE team_id = $1;
 
 -- The chains that are due or whose team has changed its zone, and the next one after them.
 -- name: ListDueChains :many
-(SELECT s.team_id, s.due_at::timestamptz AS due_at, true AS now FROM studios s JOIN teams t ON t.id = s.team_id WHERE s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone)
+(SELECT s.team_id, s.due_at::timestamptz AS due_at, true AS now FROM studios s JOIN teams t ON t.id = s.team_id
+ WHERE (s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone) AND NOT EXISTS (SELECT FROM moved))
 UNION ALL
 (SELECT s.team_id, s.due_at::timestamptz, false FROM studios s WHERE s.due_at > now() ORDER BY s.due_at LIMIT 1);
 

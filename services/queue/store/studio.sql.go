@@ -124,7 +124,8 @@ func (q *Queries) GetStudio(ctx context.Context, teamID uuid.UUID) (GetStudioRow
 }
 
 const listDueChains = `-- name: ListDueChains :many
-(SELECT s.team_id, s.due_at::timestamptz AS due_at, true AS now FROM studios s JOIN teams t ON t.id = s.team_id WHERE s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone)
+(SELECT s.team_id, s.due_at::timestamptz AS due_at, true AS now FROM studios s JOIN teams t ON t.id = s.team_id
+ WHERE (s.due_at <= now() OR s.due_at IS NOT NULL AND s.due_zone <> t.time_zone) AND NOT EXISTS (SELECT FROM moved))
 UNION ALL
 (SELECT s.team_id, s.due_at::timestamptz, false FROM studios s WHERE s.due_at > now() ORDER BY s.due_at LIMIT 1)
 `

@@ -31,6 +31,8 @@ func (d *Desk) OpenStep(ctx context.Context, request *pendrav1.OpenStepRequest) 
 			return refusal.New(refusal.Conflict, "lease", "This run has ended, or another replica has taken it over.")
 		case err != nil:
 			return err
+		case run.Moved:
+			return refusal.New(refusal.Forbidden, "", "This Pendra has moved, so the run goes on in the new one.")
 		case !run.Allowed:
 			return refusal.New(refusal.Forbidden, "", "The member or the key that started this run has been removed.")
 		case time.Since(run.StartedAt) > day:

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
-	"fmt"
 
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/internal/prose"
@@ -43,7 +42,7 @@ func (c *conversation) answerCalls(ctx context.Context, calls []model.Call) (tur
 		var got answer
 		switch {
 		case i >= mostCalls:
-			got = refused(refusal.LimitReached, fmt.Sprintf("One turn can make %d calls. Make this one in the next.", mostCalls))
+			got = refused(refusal.New(refusal.LimitReached, "", "One turn can make %d calls. Make this one in the next.", mostCalls))
 		case call.Name == submitTool && c.step.Gives == stage.Post:
 			turn.result, got, err = c.submit(ctx, call.Arguments)
 		default:
@@ -56,7 +55,7 @@ func (c *conversation) answerCalls(ctx context.Context, calls []model.Call) (tur
 			return turn, err
 		}
 		turn.next.Results = append(turn.next.Results, model.Result{CallID: call.ID, Text: got.text, IsError: got.Code != ""})
-		turn.slip = say.F("Its last call, of %s, was refused: %s", clip(call.Name, 99), clip(got.Message, 300))
+		turn.slip = say.F("Its last call, of %s, was refused: %s", clip(call.Name, 99), got.why)
 		anyWorked = anyWorked || got.Code == ""
 	}
 	if anyWorked {
@@ -70,15 +69,15 @@ func (c *conversation) forward(ctx context.Context, call model.Call) (answer, er
 	tool, arguments := contract.Named(call.Name), jsontext.Value(call.Arguments).Clone()
 	switch {
 	case tool == nil:
-		return refused(refusal.NotFound, "There is no such tool. Use those that you were given."), nil
+		return refused(refusal.New(refusal.NotFound, "", "There is no such tool. Use those that you were given.")), nil
 	case len(arguments) > maxArguments:
-		return refused(refusal.TooLong, "The arguments are far too long. Send shorter ones."), nil
+		return refused(refusal.New(refusal.TooLong, "", "The arguments are far too long. Send shorter ones.")), nil
 	case arguments.Canonicalize() != nil || arguments.Kind() != '{':
-		return refused(refusal.InvalidParameter, "The arguments are not a valid JSON object. Send the call again, as its schema says."), nil
+		return refused(refusal.New(refusal.InvalidParameter, "", "The arguments are not a valid JSON object. Send the call again, as its schema says.")), nil
 	}
 	same := call.Name + string(arguments)
 	if c.made[same]++; c.made[same] > mostRepeats {
-		return refused(refusal.Conflict, "You have made this very call already. Use its result, and go on."), nil
+		return refused(refusal.New(refusal.Conflict, "", "You have made this very call already. Use its result, and go on.")), nil
 	}
 	got, err := c.gateway.call(ctx, call.Name, json.RawMessage(arguments))
 	if got.Applied {
@@ -94,7 +93,7 @@ func (c *conversation) submit(ctx context.Context, arguments json.RawMessage) ([
 		Thread []string `json:"thread"`
 	}
 	if jsonv2.Unmarshal(arguments, &post, jsonv2.RejectUnknownMembers(true)) != nil {
-		return nil, refused(refusal.InvalidParameter, `The arguments must be a JSON object with a string "text", and at most a list of strings "thread" besides.`), nil
+		return nil, refused(refusal.New(refusal.InvalidParameter, "", "The arguments must be a JSON object with a string in text, and at most a list of strings in thread.")), nil
 	}
 	account, err := c.db.GetAccount(ctx, *c.run.AccountID)
 	if err != nil {
@@ -106,10 +105,10 @@ func (c *conversation) submit(ctx context.Context, arguments json.RawMessage) ([
 	}
 	parts := prose.TidyAll(append([]string{post.Text}, post.Thread...))
 	if _, err := c.run.CheckPost(rules, parts); err != nil {
-		return nil, refused(refusal.From(err).Code, err.Error()), nil
+		return nil, refused(refusal.From(err)), nil
 	}
 	if _, over := prose.Shorten(prose.Join(parts), maxPost); over {
-		return nil, refused(refusal.TooLong, "The thread is far too long. Write a shorter one."), nil
+		return nil, refused(refusal.New(refusal.TooLong, "", "The thread is far too long. Write a shorter one.")), nil
 	}
 	return parts, answer{}, nil
 }

@@ -111,11 +111,9 @@ func (c *conversation) recordSlip(ctx context.Context, slip say.Phrase) error {
 }
 
 func (c *conversation) record(ctx context.Context, kind string, call model.Call, got answer) error {
-	event := store.AddStepEventParams{Kind: kind, Tool: clip(call.Name, 99), Arguments: clip(string(call.Arguments), 1999), Code: got.Code}
-	if got.Code != "" {
-		event.Problem = say.Verbatim(clip(got.Message, 1000)).Stored()
-	}
-	return c.addEvent(ctx, event)
+	return c.addEvent(ctx, store.AddStepEventParams{
+		Kind: kind, Tool: clip(call.Name, 99), Arguments: clip(string(call.Arguments), 1999), Code: got.Code, Problem: got.why.Stored(),
+	})
 }
 
 func (c *conversation) addEvent(ctx context.Context, event store.AddStepEventParams) error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/internal/refusal"
+	"github.com/pendra/pendra/internal/say"
 	"github.com/pendra/pendra/services/studio/model"
 )
 
@@ -63,17 +64,19 @@ func (c connection) tools(ctx context.Context) (tools []model.Tool, err error) {
 	return tools, nil
 }
 
-// answer is a tool's result. The fields after text are read from it.
+// answer is a tool's result. The exported fields are read from its text.
 type answer struct {
-	text          string
+	text string
+	// why is a refusal's message for the person.
+	why           say.Phrase
 	Code, Message string
 	Total         int
 	Applied       bool
 }
 
 // refused answers a call that does not get as far as the gateway.
-func refused(code refusal.Code, message string) answer {
-	return answer{text: message, Code: refusal.Name(code), Message: message}
+func refused(why *refusal.Error) answer {
+	return answer{text: why.Message, why: why.Phrase(), Code: refusal.Name(why.Code)}
 }
 
 func (c connection) call(ctx context.Context, tool string, arguments json.RawMessage) (answer, error) {
@@ -85,6 +88,9 @@ func (c connection) call(ctx context.Context, tool string, arguments json.RawMes
 		got := answer{text: result.Content[0].(*mcp.TextContent).Text}
 		if err := json.Unmarshal([]byte(got.text), &got); err != nil {
 			return got, err
+		}
+		if got.Code != "" {
+			got.why = say.Verbatim(clip(got.Message, 1000))
 		}
 		if code := refusal.Named(got.Code); code != refusal.RateLimited && code != refusal.Unavailable || try == callTries {
 			return got, nil

@@ -75,7 +75,7 @@ func (c *conversation) prepare(ctx context.Context) (err error) {
 		case refusal.Named(got.Code) == refusal.Unavailable:
 			return refusal.Busy()
 		case got.Code != "":
-			return failStep(say.F("Pendra could not read %s for the model: %s", b.tool, got.Message))
+			return failStep(say.F("Pendra could not read %s for the model: %s", b.tool, got.why))
 		case got.Total == 0 && !b.ifNone.IsZero():
 			return skipStep(b.ifNone)
 		}

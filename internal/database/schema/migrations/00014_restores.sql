@@ -21,6 +21,7 @@ END $$;
 -- +goose StatementEnd
 CREATE TRIGGER stops_once_moved BEFORE INSERT ON proposals FOR EACH ROW EXECUTE FUNCTION stop_once_moved();
 CREATE TRIGGER stops_once_moved BEFORE INSERT ON decisions FOR EACH ROW EXECUTE FUNCTION stop_once_moved();
+CREATE TRIGGER stops_once_moved BEFORE INSERT ON steps FOR EACH ROW EXECUTE FUNCTION stop_once_moved();
 CREATE TRIGGER stops_once_moved BEFORE INSERT ON attempts FOR EACH ROW EXECUTE FUNCTION stop_once_moved();
 
 -- The times in which another copy of this instance may have run, of whose doings this one knows nothing.
