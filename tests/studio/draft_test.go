@@ -117,7 +117,7 @@ func TestADraftKeepsItsOriginAndMarkHoweverLateItIsProposed(t *testing.T) {
 		t.Errorf("the same version again: %v", repeat)
 	}
 
-	locked := d.Connect(t, map[string]string{"X-Pendra-Mcp-Key": d.Key(t, "--role", "operator", "--account", "feed")})
+	locked := d.Instance.Connect(t, map[string]string{"X-Pendra-Mcp-Key": d.Key(t, "--role", "operator", "--account", "feed")})
 	locked.Refused(t, "NOT_FOUND", "get_studio_draft", args{"draftId": id})
 	locked.Refused(t, "NOT_FOUND", "propose_from_studio", args{"draftId": id})
 	locked.Refused(t, "FORBIDDEN", "propose_studio_draft", asked)
@@ -149,7 +149,7 @@ func TestAProvidersKeyIsTestedAndGoesNowhereElse(t *testing.T) {
 	path := "/studio/providers/" + one[string](d, "SELECT id::text FROM providers WHERE team_id = "+ofTeam, d.account)
 	listed := operator.Call(t, "list_providers", args{})
 	has(t, fmt.Sprint(listed), "state:Ready")
-	lacks(t, fmt.Sprint(listed, d.owner.Get(t, "/studio/providers").Body, d.Output(), one[string](d, "SELECT encode(sealed_key, 'escape') FROM providers WHERE team_id = "+ofTeam, d.account)), d.model.Key)
+	lacks(t, fmt.Sprint(listed, d.owner.Get(t, "/studio/providers").Body, d.Instance.Output(), one[string](d, "SELECT encode(sealed_key, 'escape') FROM providers WHERE team_id = "+ofTeam, d.account)), d.model.Key)
 
 	form := url.Values{"kind": {"anthropic"}, "url": {" " + d.model.URL + "/v1/messages "}}
 	d.owner.Submit(t, path, form)

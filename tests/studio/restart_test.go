@@ -39,7 +39,7 @@ func TestAKilledRunResumesAtItsStageAndProposesOnce(t *testing.T) {
 	for range 2 {
 		<-hanging
 		// Its lease would run out by itself.
-		child := d.Child(t, "serve studio")
+		child := d.Instance.Child(t, "serve studio")
 		if err := syscall.Kill(child.PID, syscall.SIGKILL); err != nil {
 			t.Fatal(err)
 		}
@@ -58,7 +58,7 @@ func TestAKilledRunResumesAtItsStageAndProposesOnce(t *testing.T) {
 
 // replica is another queue-svc's desk.
 func (d *desk) replica() *studio.Desk {
-	secrets, err := d.Secrets().Load(reach.Queue)
+	secrets, err := d.Instance.Secrets().Load(reach.Queue)
 	if err != nil {
 		d.t.Fatal(err)
 	}
@@ -109,11 +109,11 @@ func TestASlotRunsOnceAcrossReplicasAndRestarts(t *testing.T) {
 	}
 	fallDue()
 	// A run that no event announced is found at the next start.
-	if err := d.Stop(); err != nil {
+	if err := d.Instance.Stop(); err != nil {
 		t.Fatal(err)
 	}
-	d.Instance = instance.StartIn(t, string(d.Folder), append([]string{"PENDRA_PANEL=" + strings.TrimPrefix(d.Panel, "http://")}, instance.Open...)...)
-	d.db = d.DB(t)
+	d.Instance = instance.StartIn(t, string(d.Instance.Folder), append([]string{"PENDRA_PANEL=" + strings.TrimPrefix(d.Instance.Panel, "http://")}, instance.Open...)...)
+	d.db = d.Instance.DB(t)
 	run := one[string](d, "SELECT id::text FROM runs")
 	has(t, d.ends(run, "Failed"), "It started at its daily time.", "The stage scout failed.")
 	has(t, d.page("/"), "The daily chain’s last run failed. The stage scout failed.", "key")
@@ -159,7 +159,7 @@ func TestOnlyALiveRunsCurrentStepGetsACredential(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stage := d.Connect(t, map[string]string{"Authorization": "Bearer " + token})
+	stage := d.Instance.Connect(t, map[string]string{"Authorization": "Bearer " + token})
 	stage.Refused(t, "FORBIDDEN", "propose_post", args{"text": "A draft's stage only reads."})
 	if names := stage.Call(t, "list_accounts", args{}).Column("accounts", "name"); len(names) != 1 || names[0] != "sky" {
 		t.Errorf("the stage sees %v", names)
