@@ -2,6 +2,7 @@
 package studio
 
 import (
+	"crypto/rand"
 	"fmt"
 	"html"
 	"net/http"
@@ -81,7 +82,7 @@ func field(text, name string) string {
 	return ""
 }
 
-// diligent follows the chain's instructions, from what it is given alone.
+// diligent follows the chain's instructions, from what it is given alone. Like a real model, it never writes the same post twice.
 func diligent(score int) script {
 	return func(turn models.Turn) models.Answer {
 		finding := field(turn.Prompt, "findingId")
@@ -96,7 +97,7 @@ func diligent(score int) script {
 		case "curator1":
 			return models.Use("score_finding", args{"findingId": finding, "score": score, "reason": "As it deserves."})
 		case "writer1":
-			return models.Use("propose_post", args{"findingId": finding, "text": "It turns. " + field(turn.Results[0].Text, "url")})
+			return models.Use("propose_post", args{"findingId": finding, "text": "It turns. " + rand.Text() + " " + field(turn.Results[0].Text, "url")})
 		default:
 			return models.Say("That is all.")
 		}
