@@ -47,6 +47,7 @@ type Serve struct {
 	Monitoring
 	BrokerURL  string   `name:"nats-url" env:"PENDRA_NATS_URL" default:"nats://127.0.0.1:4222" help:"The NATS server, or a cluster's nodes separated by commas."`
 	RPC        string   `name:"rpc" env:"PENDRA_RPC" placeholder:"HOST:PORT" help:"Where the service takes calls from other hosts, over TLS. It answers doctor on the next port."`
+	GatewayURL string   `name:"gateway-url" env:"PENDRA_GATEWAY_URL" default:"http://${mcp}" help:"Where studio reaches the gateway inside the installation."`
 	Supervised bool     `hidden:"" help:"Take the listeners from the parent, and stop when it does."`
 	OwnPorts   []uint16 `hidden:"" help:"The ports of Pendra's own parts, which a supervised service gives up."`
 }
@@ -79,7 +80,7 @@ func (s *Serve) Run(ctx context.Context, folder Folder, peers service.Peers, log
 	if env.Settings, err = s.Settings(); err != nil {
 		return err
 	}
-	env.BrokerURL, env.RPC, env.HTTP = s.BrokerURL, own.rpc, own.http
+	env.BrokerURL, env.GatewayURL, env.RPC, env.HTTP = s.BrokerURL, s.GatewayURL, own.rpc, own.http
 
 	scraped, err := s.listenForMetrics()
 	if err != nil {

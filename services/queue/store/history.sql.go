@@ -359,7 +359,7 @@ WITH recent AS (
     SELECT w.proposal_id FROM queued_words w
     WHERE filed_under(w.team_id::text, w.words) @@ filed_under($2::uuid::text, $8::tsquery) LIMIT 300
 ), troubled_rare AS (
-    SELECT p.id, p.state_changed_at FROM queued, LATERAL (SELECT id, team_id, kind, account_id, listed_under, created_at, member_id, credential_id, agent_role, run_id, note, finding_id, comment_id, suggested_at, external_content_read, drew_on, drew_on_more, warnings, checked_revision, revision, state, state_reason, state_changed_at, decision_id, due_at, claim, claimed_until, tries, article_id, article_language, held_until FROM proposals t WHERE t.id = queued.proposal_id OFFSET 0) p
+    SELECT p.id, p.state_changed_at FROM queued, LATERAL (SELECT id, team_id, kind, account_id, listed_under, created_at, member_id, credential_id, agent_role, run_id, note, finding_id, comment_id, suggested_at, external_content_read, drew_on, drew_on_more, warnings, checked_revision, revision, state, state_reason, state_changed_at, decision_id, due_at, in_doubt_since, claim, claimed_until, tries, article_id, article_language, held_until FROM proposals t WHERE t.id = queued.proposal_id OFFSET 0) p
     WHERE p.state IN ('Failed', 'Unconfirmed') AND p.listed_under = ANY ($6::uuid[]) AND p.state = ANY ($7::text[])
       AND p.state_changed_at >= $3 AND (p.state_changed_at, p.id) < ($4::timestamptz, $5::uuid)
 ), troubled_common AS (

@@ -433,7 +433,7 @@ func (q *Queries) MatchWords(ctx context.Context, arg MatchWordsParams) ([]uuid.
 
 const searchQueued = `-- name: SearchQueued :many
 SELECT p.id, coalesce(p.due_at, p.created_at)::timestamptz AS position
-FROM queued_words w CROSS JOIN LATERAL (SELECT id, team_id, kind, account_id, listed_under, created_at, member_id, credential_id, agent_role, run_id, note, finding_id, comment_id, suggested_at, external_content_read, drew_on, drew_on_more, warnings, checked_revision, revision, state, state_reason, state_changed_at, decision_id, due_at, claim, claimed_until, tries, article_id, article_language, held_until FROM proposals found WHERE found.id = w.proposal_id OFFSET 0) p
+FROM queued_words w CROSS JOIN LATERAL (SELECT id, team_id, kind, account_id, listed_under, created_at, member_id, credential_id, agent_role, run_id, note, finding_id, comment_id, suggested_at, external_content_read, drew_on, drew_on_more, warnings, checked_revision, revision, state, state_reason, state_changed_at, decision_id, due_at, in_doubt_since, claim, claimed_until, tries, article_id, article_language, held_until FROM proposals found WHERE found.id = w.proposal_id OFFSET 0) p
 WHERE filed_under(w.team_id::text, w.words) @@ filed_under($1::uuid::text, $2::tsquery)
   AND p.listed_under = ANY ($3::uuid[]) AND p.state = ANY ($4::text[])
   AND (p.external_content_read OR p.warnings <> '[]') = ANY ($5::boolean[])
