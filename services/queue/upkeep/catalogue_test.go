@@ -66,6 +66,10 @@ func (n tenant) secret() string { return fmt.Sprintf("secret-of-%d", n.number) }
 
 // value is a column's literal for a tenant, or empty for its default.
 func (all catalogue) value(n tenant, c column) string {
+	// A key is no stage's, or it would go with its run and hide what keeps it.
+	if c.Name == "run_id" && slices.Contains([]string{"credentials", "tickets", "findings"}, c.Table) {
+		return ""
+	}
 	if c.ToTable != "" {
 		return all.value(n, all[c.ToTable][slices.IndexFunc(all[c.ToTable], func(to column) bool { return to.Name == c.ToColumnName })])
 	}
@@ -112,6 +116,9 @@ func (b *bench) populate() catalogue {
 				if value := all.value(n, c); value != "" {
 					names, values = append(names, pgx.Identifier{c.Name}.Sanitize()), append(values, "'"+value+"'")
 				}
+			}
+			if len(names) == 0 {
+				names, values = []string{columns[0].Name}, []string{"DEFAULT"}
 			}
 			// A table may take only one row for a team.
 			script = append(script, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT DO NOTHING", table, strings.Join(names, ", "), strings.Join(values, ", ")))

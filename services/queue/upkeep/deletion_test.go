@@ -48,12 +48,12 @@ func TestOnlyTheHistoryKeepsAnythingOfARemovedMember(t *testing.T) {
 	b.checkDeletion(func() {
 		b.ok(b.db.RemoveMember(t.Context(), store.RemoveMemberParams{TeamID: target.id("teams"), ID: target.id("members")}))
 	}, []uuid.UUID{target.id("members"), target.id("credentials")},
-		"members", "credentials", "audit_log", "proposals", "revisions", "decisions", "findings")
+		"members", "credentials", "audit_log", "proposals", "revisions", "decisions", "findings", "runs")
 }
 
 func TestNoTableKeepsAnythingOfADeletedTeam(t *testing.T) {
 	// These hold nothing of any team: a remote account's calls of two days, which its platform counts whoever makes them, and the instance's own state.
-	shared := []string{"read_quotas", "service_reports"}
+	shared := []string{"read_quotas", "service_reports", "moved", "gaps"}
 	b := newBench(t)
 	all := b.populate()
 	want := slices.DeleteFunc(b.dump(all), func(r row) bool {
