@@ -37,7 +37,6 @@ func (e *Exporter) Run(ctx context.Context, folder Folder, log *slog.Logger) err
 	if err != nil {
 		return err
 	}
-	log.Info("serving metrics", "address", e.Listen)
 	return exportAll(ctx, listener, folder, log)
 }
 
@@ -57,6 +56,7 @@ func exportAll(ctx context.Context, listener net.Listener, folder Folder, log *s
 }
 
 func export(ctx context.Context, listener net.Listener, sources map[reach.Name]metrics.Source, log *slog.Logger) error {
+	log.Info("serving metrics", "address", listener.Addr().String())
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", metrics.Handler(sources, log))
 	return service.ServeWeb(ctx, listener, mux, log)

@@ -162,9 +162,6 @@ func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settin
 		}
 	}
 	fmt.Fprintf(out, "\nPendra is running. Ctrl-C stops it.\n\n  Panel  %s\n  MCP    %s\n  Data   %s\n\n", settings.PanelURL, settings.MCPURL, folder)
-	if local.Metrics != "" {
-		fmt.Fprintf(out, "Metrics are at %s\n\n", local.Metrics)
-	}
 	if missing := confine.Available().Missing; len(missing) > 0 {
 		fmt.Fprintf(out, "%s\n\n", doctor.Unavailable(missing))
 	}

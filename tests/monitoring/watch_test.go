@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -25,7 +26,7 @@ func TestWhatAnOperatorSees(t *testing.T) {
 	t.Run("a request is followed", d.aRequestIsFollowedThroughEveryService)
 	t.Run("overdue and unconfirmed posts show", d.troublesShowToTheirTeamAndInTheMetrics)
 	t.Run("the rules name real metrics", d.everyRuleNamesAnExportedMetric)
-	t.Run("the exporter serves the same", d.theExporterRunsApart)
+	t.Run("metrics are served as in containers", d.metricsAreServedAsInContainers)
 	t.Run("a part that is down shows", d.aPartThatIsDownShows)
 }
 
@@ -134,21 +135,46 @@ func (d *desk) everyRuleNamesAnExportedMetric(t *testing.T) {
 	}
 }
 
-func (d *desk) theExporterRunsApart(t *testing.T) {
-	exporter := instance.Command(t, nil, "metrics", "--listen", "127.0.0.1:0", "--data", string(d.Instance.Folder))
-	logs, err := exporter.StderrPipe()
-	if err != nil || exporter.Start() != nil {
-		t.Fatal("the exporter did not start", err)
+// serving runs a command until the test ends, and gives the address of its metrics.
+func serving(t *testing.T, args ...string) string {
+	t.Helper()
+	command := instance.Command(t, nil, args...)
+	logs, err := command.StderrPipe()
+	if err != nil || command.Start() != nil {
+		t.Fatal(args, "did not start", err)
 	}
+	t.Cleanup(func() {
+		if err := command.Process.Signal(syscall.SIGTERM); err != nil || command.Wait() != nil {
+			t.Error(args, "did not stop well", err, command.ProcessState)
+		}
+	})
 	line, _ := bufio.NewReader(logs).ReadString('\n')
-	_, address, _ := strings.Cut(strings.TrimSpace(line), "address=")
-	_, scraped := get(t, "http://"+address+"/metrics")
-	for _, s := range reach.Table {
-		wantAll(t, "the metrics", scraped, `pendra_service_up{service="`+string(s.Name)+`"} 1`, `go_goroutines{service="`+string(s.Name)+`"}`)
+	_, address, found := strings.Cut(strings.TrimSpace(line), "address=")
+	if !found {
+		t.Fatal(args, "said", line)
 	}
-	if err := exporter.Process.Signal(syscall.SIGTERM); err != nil || exporter.Wait() != nil {
-		t.Error("the exporter did not stop well", err, exporter.ProcessState)
+	return "http://" + address + "/metrics"
+}
+
+func (d *desk) metricsAreServedAsInContainers(t *testing.T) {
+	folder := func(name, target string) string {
+		dir, err := os.MkdirTemp("/tmp", "pendra-test") // Short enough for a socket.
+		if err != nil || os.Symlink(target, filepath.Join(dir, name)) != nil {
+			t.Fatal("no folder was made", err)
+		}
+		t.Cleanup(func() { _ = os.RemoveAll(dir) })
+		return dir
 	}
+	export := func(sockets string) string {
+		_, scraped := get(t, serving(t, "metrics", "--listen", "127.0.0.1:0", "--data", folder("run", sockets)))
+		return scraped
+	}
+	alone := folder("secrets", string(d.Instance.Secrets()))
+	own := serving(t, "serve", "inbox", "--metrics", "127.0.0.1:0", "--nats-url", d.Instance.NATS, "--data", alone)
+	const inboxIsUp = `pendra_service_up{service="inbox"} 1`
+	instance.WaitFor(t, "a service's own port to say that it is ready", func() bool { _, scraped := get(t, own); return strings.Contains(scraped, inboxIsUp) })
+	wantAll(t, "an exporter without secrets", export(filepath.Join(alone, "run")), inboxIsUp, `go_goroutines{service="inbox"}`, `pendra_service_up{service="scout"} 0`)
+	wantNone(t, "one that has no token for the services of pendra up", export(d.Instance.SocketDir()), inboxIsUp, "go_goroutines")
 }
 
 func (d *desk) aPartThatIsDownShows(t *testing.T) {
