@@ -8,7 +8,7 @@ BOTH_MODULES := ./... ./tests/...
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
 ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,kubernetes
 
-.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-postgres test-kubernetes test-faults bench snapshot baseline sample generate check-generated lint
+.PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-postgres test-kubernetes test-alerts test-faults bench snapshot baseline sample generate check-generated lint
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -52,6 +52,11 @@ test-sites: build tests/sites/node/node_modules/.installed
 # Needs Node 26 and Chromium.
 test-clients: build tests/clients/node/node_modules/.installed
 	$(GO_TEST) -tags clients ./tests/clients
+
+# Needs promtool.
+test-alerts:
+	promtool check rules deploy/monitoring/alerts.yml
+	promtool test rules deploy/monitoring/alerts_test.yml
 
 # Needs root, dockerd, docker-compose, Caddy, PostgreSQL, busybox, iproute2 and iptables.
 test-compose: build
