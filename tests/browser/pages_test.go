@@ -38,7 +38,7 @@ type scene struct {
 
 func TestEveryPage(t *testing.T) {
 	s, inspector := newStage(t), newInspector(t)
-	scenes := slices.Concat(publicScenes(t, s), emptyScenes(t, s), fullScenes(t, s), articleScenes(t, s), commentScenes(t, s), mailboxScenes(t, s), insightScenes(t, s), grantScenes(t, s))
+	scenes := slices.Concat(publicScenes(t, s), emptyScenes(t, s), fullScenes(t, s), articleScenes(t, s), commentScenes(t, s), mailboxScenes(t, s), insightScenes(t, s), grantScenes(t, s), studioScenes(t, s))
 	wantEveryRoute(t, scenes)
 	for _, scene := range scenes {
 		t.Run(scene.name, func(t *testing.T) {

@@ -35,6 +35,7 @@ func TestWhatOnlyScriptDoes(t *testing.T) {
 		"an image is added in the editor":  addAnImage,
 		"an account is connected by OAuth": connectByOAuth,
 		"text that arrives can be copied":  copyLateText,
+		"a draft is watched as it runs":    watchADraft,
 		"a cookie alone decides nothing":   decideWithACookie,
 	} {
 		t.Run(name, func(t *testing.T) {

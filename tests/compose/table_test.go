@@ -53,6 +53,9 @@ func TestNetworksJoinOnlyPermittedPairs(t *testing.T) {
 		if s.UsesBroker() {
 			pair(name, "nats")
 		}
+		if s.MCP {
+			pair(name, "gateway")
+		}
 		if s.Internet {
 			wantMembers[name+"-out"], wantNetworks[name+"-out"] = []string{name}, network{}
 		}

@@ -50,6 +50,8 @@ func TestImports(t *testing.T) {
 		{module + "services/queue/delivery", "only queue-svc has platform clients", only(reach.Queue)},
 		{module + "services/scout/fetch", "only scout-svc fetches", only(reach.Scout)},
 		{"github.com/mmcdole/gofeed", "only scout-svc parses feeds", only(reach.Scout)},
+		{"github.com/anthropics", "only studio-svc talks to models", only(reach.Studio)},
+		{"github.com/sashabaranov", "only studio-svc talks to models", only(reach.Studio)},
 		{"github.com/emersion", "only inbox-svc reads mail", only(reach.Inbox)},
 		{"codeberg.org/readeck/go-readability", "only scout-svc parses pages", only(reach.Scout)},
 	}

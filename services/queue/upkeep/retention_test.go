@@ -85,3 +85,25 @@ func TestExpiredRowsGoInBatchesAndLiveOnesStay(t *testing.T) {
 	b.want("SELECT hash FROM images ORDER BY 1", "held", "uploaded")
 	b.want("SELECT DISTINCT action FROM audit_log ORDER BY 1", "add_account", "create_team")
 }
+
+func TestAnOldRunGoesOnceItsProposalsAreSettled(t *testing.T) {
+	b := newBench(t)
+	b.team("team")
+	b.exec(`
+		INSERT INTO runs (team_id, kind, member_id, brief, state, created_at, ended_at)
+		SELECT m.team_id, 'chain', m.id, r.brief, r.state, now() - interval '400 days', now() - r.days * interval '1 day'
+		FROM members m, (VALUES ('recent', 'Done', 89, 1), ('old', 'Failed', 91, 150), ('running', 'Running', NULL, 1), ('Pending', 'Done', 91, 1),
+			('Unconfirmed', 'Done', 91, 1), ('Published', 'Done', 91, 1)) r (brief, state, days, n), generate_series(1, r.n);
+		INSERT INTO credentials (team_id, member_id, kind, name, secret_hash, roles, run_id)
+		SELECT team_id, member_id, 'stage', brief, uuid_send(id), '{Writer}', id FROM runs;
+		INSERT INTO findings (team_id, story_hash, url, title, summary, credential_id, created_at)
+		SELECT team_id, uuid_send(id), '', brief, '', id, created_at FROM runs WHERE brief IN ('recent', 'old');
+		UPDATE runs r SET drew_on = ARRAY[f.id] FROM findings f WHERE f.credential_id = r.id;
+		SET LOCAL session_replication_role = replica;
+		INSERT INTO proposals (team_id, kind, member_id, state, run_id, credential_id)
+		SELECT team_id, 'source', member_id, name, run_id, id FROM credentials WHERE name IN ('Pending', 'Unconfirmed', 'Published')`)
+	b.ok(upkeep.Sweeper{DB: b.db}.DeleteOld(t.Context()))
+	b.want("SELECT brief FROM runs ORDER BY lower(brief)", "Pending", "recent", "running", "Unconfirmed")
+	b.want("SELECT name FROM credentials ORDER BY lower(name)", "Pending", "Published", "recent", "running", "Unconfirmed")
+	b.want("SELECT title FROM findings", "recent")
+}

@@ -82,7 +82,9 @@ BEGIN
     pictures := ARRAY(
         SELECT DISTINCT held_images(r) FROM proposals p JOIN revisions r ON r.proposal_id = p.id
         WHERE p.account_id = account AND (r.images <> '[]' OR r.card IS NOT NULL));
-    records := account || ARRAY(SELECT id FROM proposals WHERE account_id = account UNION ALL SELECT id FROM comments WHERE account_id = account);
+    records := account || ARRAY(
+        SELECT id FROM proposals WHERE account_id = account UNION ALL SELECT id FROM comments WHERE account_id = account
+        UNION ALL SELECT id FROM runs WHERE team_id = team AND account_id = account);
     DELETE FROM accounts WHERE id = account;
     DELETE FROM idempotency WHERE team_id = team AND record_id IN (SELECT unnest(records));
     DELETE FROM opened_records WHERE team_id = team AND record_id IN (SELECT unnest(records));

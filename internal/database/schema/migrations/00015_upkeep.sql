@@ -24,7 +24,7 @@ BEGIN
         ('sign_ins', 'expires_at', '0'), ('consents', 'expires_at', '0'), ('pairing_links', 'expires_at', '0'),
         ('uploads', 'expires_at', '0'), ('finding_cards', 'expires_at', '0'), ('images', 'expires_at', '0'),
         ('opened_records', 'opened_at', '24 hours'), ('idempotency', 'created_at', '24 hours'),
-        ('read_quotas', 'day', '2 days'), ('handled_updates', 'handled_at', '2 days')
+        ('read_quotas', 'day', '2 days'), ('handled_updates', 'handled_at', '2 days'), ('model_use', 'day', '400 days')
     ) kinds (name, since, kept) LOOP
         EXECUTE format(
             'DELETE FROM %1$I WHERE ctid = ANY (ARRAY(SELECT ctid FROM %1$I WHERE %2$I < now() - $1 LIMIT $2 FOR UPDATE SKIP LOCKED))',
@@ -48,6 +48,12 @@ END $$;
 
 CREATE INDEX comments_to_delete ON comments (team_id, state_changed_at) WHERE state <> 'Flagged' AND reply_id IS NULL;
 
+-- +goose StatementBegin
+CREATE FUNCTION has_open_proposal(run uuid) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM proposals WHERE run_id = run AND state NOT IN ('Published', 'Simulated', 'Rejected', 'Dropped'))
+$$;
+-- +goose StatementEnd
+
 -- Holds a team to its retention. What a proposal drew on stays for as long as the proposal does, and so does what an agent
 -- has open. Rows are locked first, so that the deletion sees a proposal that was about to cite one.
 -- +goose StatementBegin
@@ -55,15 +61,31 @@ CREATE FUNCTION delete_old_records(of_team uuid) RETURNS boolean LANGUAGE plpgsq
 DECLARE
     batch CONSTANT integer := 1000;
     team teams;
+    old_runs uuid[];
     old_findings uuid[];
     old_comments uuid[];
 BEGIN
     SELECT * INTO team FROM teams WHERE id = of_team;
 
+    -- A run takes its steps and their events with it, so its batches are smaller.
+    old_runs := ARRAY(
+        SELECT r.id FROM runs r
+        WHERE r.team_id = team.id AND r.created_at < now() - team.run_days * interval '1 day' AND r.state <> 'Running'
+          AND r.ended_at < now() - team.run_days * interval '1 day' AND NOT has_open_proposal(r.id)
+        LIMIT batch / 10 FOR UPDATE OF r SKIP LOCKED);
+    -- A draft is proposed under the lock of its step.
+    PERFORM FROM steps WHERE run_id = ANY (old_runs) FOR UPDATE;
+    old_runs := ARRAY(SELECT id FROM unnest(old_runs) id WHERE NOT has_open_proposal(id));
+    -- The history names the key of a stage that proposed.
+    UPDATE credentials c SET run_id = NULL, revoked_at = coalesce(c.revoked_at, now())
+    WHERE c.run_id = ANY (old_runs) AND EXISTS (SELECT FROM proposals p WHERE p.run_id = c.run_id AND p.credential_id = c.id);
+    DELETE FROM runs WHERE id = ANY (old_runs);
+
     old_findings := ARRAY(
         SELECT f.id FROM findings f
         WHERE f.team_id = team.id AND f.created_at < now() - team.finding_days * interval '1 day' AND NOT is_drawn_on(f.id)
           AND f.id NOT IN (SELECT o.record_id FROM opened_records o WHERE o.team_id = team.id)
+          AND f.id NOT IN (SELECT unnest(array_remove(r.finding_id || r.drew_on, NULL)) FROM runs r WHERE r.team_id = team.id)
         LIMIT batch FOR UPDATE OF f SKIP LOCKED);
     DELETE FROM findings WHERE id = ANY (old_findings) AND NOT is_drawn_on(id);
 
@@ -76,7 +98,7 @@ BEGIN
         LIMIT batch FOR UPDATE OF c SKIP LOCKED);
     DELETE FROM comments WHERE id = ANY (old_comments) AND NOT is_drawn_on(id);
 
-    RETURN batch IN (cardinality(old_findings), cardinality(old_comments));
+    RETURN batch IN (10 * cardinality(old_runs), cardinality(old_findings), cardinality(old_comments));
 END $$;
 -- +goose StatementEnd
 
@@ -96,6 +118,7 @@ BEGIN
     IF NOT FOUND THEN
         RETURN;
     END IF;
+    PERFORM end_run(id, 'Cancelled', '') FROM runs WHERE team_id = team AND member_id = member AND state = 'Running';
     WITH ended AS (
         UPDATE credentials
         SET revoked_at = coalesce(revoked_at, now()), secret_hash = CASE WHEN secret_hash IS NOT NULL THEN uuid_send(gen_random_uuid()) END
