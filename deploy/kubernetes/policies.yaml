@@ -32,7 +32,7 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: to-nats}
 spec:
-  podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, curator, writer, responder, analyst, queue]}]}
+  podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, curator, writer, responder, analyst, studio, queue]}]}
   policyTypes: [Egress]
   egress:
     - to: [{podSelector: {matchLabels: {app: nats}}}]
@@ -45,7 +45,7 @@ spec:
   podSelector: {matchLabels: {app: nats}}
   policyTypes: [Ingress]
   ingress:
-    - from: [{podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, curator, writer, responder, analyst, queue]}]}}]
+    - from: [{podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, curator, writer, responder, analyst, studio, queue]}]}}]
       ports: [{port: 4222}]
 ---
 # The broker's nodes, among themselves.
@@ -90,12 +90,12 @@ spec:
     - from: [{podSelector: {matchLabels: {app: gateway}}}]
       ports: [{port: 7412}]
 ---
-# The demo is an MCP client.
+# The studio's stages and the demo are MCP clients.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: to-mcp}
 spec:
-  podSelector: {matchLabels: {app: admin}}
+  podSelector: {matchExpressions: [{key: app, operator: In, values: [studio, admin]}]}
   policyTypes: [Egress]
   egress:
     - to: [{podSelector: {matchLabels: {app: gateway}}}]
@@ -108,7 +108,7 @@ spec:
   podSelector: {matchLabels: {app: gateway}}
   policyTypes: [Ingress]
   ingress:
-    - from: [{podSelector: {matchLabels: {app: admin}}}]
+    - from: [{podSelector: {matchExpressions: [{key: app, operator: In, values: [studio, admin]}]}}]
       ports: [{port: 7410}]
 ---
 # Admin commands.
@@ -158,7 +158,7 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: to-internet}
 spec:
-  podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, queue]}]}
+  podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, studio, queue]}]}
   policyTypes: [Egress]
   egress:
     - to:
@@ -170,7 +170,7 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: to-dns}
 spec:
-  podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, queue, nats]}]}
+  podSelector: {matchExpressions: [{key: app, operator: In, values: [scout, inbox, studio, queue, nats]}]}
   policyTypes: [Egress]
   egress:
     - to:

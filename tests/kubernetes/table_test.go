@@ -39,6 +39,9 @@ func wantedLinks() (links []string) {
 				tcp(name, string(other.Name), 7412)
 			}
 		}
+		if s.MCP {
+			tcp(name, "gateway", 7410)
+		}
 		if s.Internet {
 			looksUp(name)
 			for _, on := range knownPorts {
