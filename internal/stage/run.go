@@ -52,7 +52,7 @@ type Run struct {
 func Path(run uuid.UUID) string { return "/studio/runs/" + run.String() }
 
 // ErrNoRun is LoadRun's refusal.
-var ErrNoRun = refusal.New(refusal.NotFound, "", "There is no such run in your team.")
+var ErrNoRun = refusal.New(refusal.NotFound, "", "There is no such run in your team. Old ones are deleted.")
 
 // LoadRun reads the run before its steps, so one that has ended has them all.
 func LoadRun(ctx context.Context, db store.DBTX, team, id uuid.UUID) (run Run, err error) {
