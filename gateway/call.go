@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"time"
 	"uuid"
@@ -30,8 +29,8 @@ const (
 )
 
 // call serves tools/call for any tool in the catalogue. A refusal is a result, not an error.
-func (g *gateway) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	conn, tool := connectionOf(ctx), contract.Named(request.Params.Name)
+func (g *gateway) call(ctx context.Context, tool *contract.Tool, request *mcp.CallToolRequest) *toolResult {
+	conn := connectionOf(ctx)
 	body, err := g.forward(ctx, conn, tool, request.Params)
 	var refused *refusal.Error
 	if err != nil {
@@ -49,11 +48,7 @@ func (g *gateway) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.
 	if !wrote && (!flood || g.limits.worthLogging(conn.credential.ID)) {
 		g.audit.add(ctx, auditRow(&conn.credential, role.Name(conn.role), tool.Name, refused))
 	}
-	return &mcp.CallToolResult{
-		IsError:           refused != nil,
-		StructuredContent: json.RawMessage(body),
-		Content:           []mcp.Content{&mcp.TextContent{Text: string(body)}},
-	}, nil
+	return newToolResult(request, body, refused != nil)
 }
 
 func (g *gateway) forward(ctx context.Context, conn *connection, tool *contract.Tool, params *mcp.CallToolParamsRaw) ([]byte, error) {

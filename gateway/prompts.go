@@ -15,8 +15,8 @@ import (
 func addPrompts(server *mcp.Server, r role.Role) {
 	language := &mcp.PromptArgument{Name: "language", Description: "en or tr; en if left out."}
 	for i, listed := range workspace.Prompts(say.English, r) {
-		described := &mcp.Prompt{Name: listed.Name, Title: listed.Title, Description: listed.Description, Arguments: []*mcp.PromptArgument{language}}
-		server.AddPrompt(described, func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+		offered := &mcp.Prompt{Name: listed.Name, Title: listed.Title, Description: listed.Description, Arguments: []*mcp.PromptArgument{language}}
+		server.AddPrompt(offered, func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			l, err := workspace.ParseLanguage(request.Params.Arguments[language.Name])
 			if err != nil {
 				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}

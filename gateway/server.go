@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,16 +27,25 @@ func (g *gateway) newServer(r role.Role) *mcp.Server {
 		// Roles share a key and an address, so no list may be cached.
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope, c.TTLMs = "private", 0 },
 	})
+	// The SDK reads a tool's schema again at every call, so it is given none. intercept lists and calls the tools.
 	for _, tool := range contract.Of(r) {
-		server.AddTool(describe(tool), g.call)
+		server.AddTool(&mcp.Tool{Name: tool.Name, InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
 	}
 	addPrompts(server, r)
 	server.AddReceivingMiddleware(g.intercept)
 	return server
 }
 
+// described has each tool as tools/list shows it, by name.
+var described = sync.OnceValue(func() map[string]*mcp.Tool {
+	tools := map[string]*mcp.Tool{}
+	for _, tool := range contract.Tools() {
+		tools[tool.Name] = describe(tool)
+	}
+	return tools
+})
+
 func describe(tool *contract.Tool) *mcp.Tool {
-	// Encoded once: the SDK would otherwise encode a schema again on every call.
 	schema, _ := json.Marshal(contract.SchemaOf(tool.Request.Descriptor()))
 	return &mcp.Tool{
 		Name:        tool.Name,
@@ -60,13 +70,18 @@ func (g *gateway) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 				result, err = nil, refusal.From(fmt.Errorf("panic: %v", cause))
 			}
 		}()
-		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && contract.Named(call.Params.Name) != nil {
-			return g.call(ctx, call)
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
+			if tool := contract.Named(call.Params.Name); tool != nil {
+				return g.call(ctx, tool, call), nil
+			}
 		}
 		result, err = next(ctx, method, request)
 		if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {
 			conn := connectionOf(ctx)
 			list.Tools = slices.DeleteFunc(list.Tools, func(tool *mcp.Tool) bool { return !conn.includes(tool.Name) })
+			for i, tool := range list.Tools {
+				list.Tools[i] = described()[tool.Name]
+			}
 		}
 		return result, err
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pendra/pendra/gateway"
+	"github.com/pendra/pendra/internal/heap"
 	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
@@ -49,6 +50,7 @@ type Serve struct {
 
 // Run runs one service until ctx ends.
 func (s *Serve) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Writer) (err error) {
+	go heap.Manage(ctx)
 	name := reach.Name(s.Name)
 	env := service.Env{
 		Log: log.With("service", name), SocketDir: folder.SocketDir(), Readiness: new(service.Readiness), AllReady: func() bool { return true },

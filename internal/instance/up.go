@@ -14,6 +14,7 @@ import (
 	"github.com/pendra/pendra/internal/confine"
 	"github.com/pendra/pendra/internal/demo"
 	"github.com/pendra/pendra/internal/doctor"
+	"github.com/pendra/pendra/internal/heap"
 	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/service"
@@ -36,6 +37,7 @@ func (u *Up) Run(ctx context.Context, folder Folder, log *slog.Logger, out io.Wr
 		return err
 	}
 	defer lock.Close()
+	go heap.Manage(ctx)
 	removeSockets, err := folder.makeSocketDir()
 	if err != nil {
 		return err

@@ -24,11 +24,11 @@ type Scope []Account
 // To a locked connection, the other accounts do not exist.
 func (s *Shared) ScopeOf(ctx context.Context, named string) (Scope, error) {
 	caller := ticket.CallerOf(ctx)
-	all, err := s.db.ListAccounts(ctx, caller.Team)
+	all, err := s.accounts.get(ctx)
 	if err != nil {
 		return nil, err
 	}
-	visible := Scope(slices.DeleteFunc(all, func(a Account) bool { return !caller.Sees(a.ID) }))
+	visible := Scope(slices.DeleteFunc(slices.Clone(all), func(a Account) bool { return !caller.Sees(a.ID) }))
 	if named == "" {
 		return visible, nil
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (s *Shared) GetInterestProfile(ctx context.Context, _ *pendrav1.GetInterestProfileRequest) (*pendrav1.GetInterestProfileResponse, error) {
-	row, err := s.db.GetInterestProfile(ctx, ticket.CallerOf(ctx).Team)
+	row, err := s.interests.get(ctx)
 	return &pendrav1.GetInterestProfileResponse{
 		Sectors: row.Sectors, Topics: row.Topics, Audience: row.Audience, Avoid: row.Avoid,
 		Configured: len(row.Sectors)+len(row.Topics)+len(row.Audience)+len(row.Avoid) > 0,

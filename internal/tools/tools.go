@@ -27,11 +27,15 @@ type Shared struct {
 
 	db       *store.Queries
 	settings service.Settings
+
+	accounts  hot[[]Account]
+	interests hot[store.GetInterestProfileRow]
 }
 
 // New reads through a service's own pool.
 func New(db store.DBTX, settings service.Settings) *Shared {
-	return &Shared{db: store.New(db), settings: settings}
+	q := store.New(db)
+	return &Shared{db: q, settings: settings, accounts: newHot(q.ListAccounts), interests: newHot(q.GetInterestProfile)}
 }
 
 // pageText is how many characters of posts a page holds, which keeps it within clients' output limits.

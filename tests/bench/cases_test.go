@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/tests/instance"
@@ -60,6 +61,9 @@ func allCases() (all []benchCase) {
 
 func (c benchCase) load(t testing.TB, s *stage, revision string) load {
 	l := load{name: c.name, cpu: s.cpu, limits: c.limits}
+	if strings.HasPrefix(c.name, "propose_") {
+		l.lingers = 220 * time.Millisecond // queue-svc gathers proposals for 200 ms before it works out their warnings.
+	}
 	if c.reset != nil {
 		l.reset = func() { c.reset(t, s) }
 	}

@@ -21,18 +21,20 @@ type load struct {
 	// call makes a batch's call number n, from 0.
 	call func(n int) error
 	// cpu gives the CPU time used so far by all that serves the calls.
-	cpu func() time.Duration
+	cpu func() usage
 	limits
 	// reset, if there is one, makes room for a batch's calls. It is not timed.
 	reset func()
 }
 
-// limits are for calls that use something up, or cannot overlap.
+// limits are for calls that use something up, cannot overlap, or leave work for later.
 type limits struct {
 	// most is the number of calls in a batch; 0 for as many as there is time for.
 	most int
 	// alone says that only one call can be made at a time.
 	alone bool
+	// lingers is how long after the last call its work may yet begin.
+	lingers time.Duration
 }
 
 func (l load) connections() []int {
@@ -47,6 +49,7 @@ type result struct {
 	// waits has each call's time, the shortest first.
 	waits        []time.Duration
 	elapsed, cpu time.Duration
+	byProcess    usage
 	// baseline is the CPU of an echo just before; 0 unless the case has a budget.
 	baseline time.Duration
 }
@@ -112,18 +115,20 @@ func (l load) measure(t testing.TB, connections int, length time.Duration) resul
 	l.makeRoom()
 	before := l.settle()
 	r := l.batch(t, connections, length)
-	r.cpu = l.settle() - before
+	time.Sleep(l.lingers)
+	r.byProcess = l.settle().since(before)
+	r.cpu = r.byProcess.total()
 	return r
 }
 
 // settle waits for the work that calls leave for later, which counts too, and gives the CPU time then.
-func (l load) settle() time.Duration {
+func (l load) settle() usage {
 	const step = 10 * time.Millisecond
 	used := l.cpu()
 	for range 10 * time.Second / step {
 		time.Sleep(step)
 		before := used
-		if used = l.cpu(); used-before < step/20 {
+		if used = l.cpu(); used.total()-before.total() < step/20 {
 			break
 		}
 	}

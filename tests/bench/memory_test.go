@@ -32,7 +32,7 @@ func measureMemory(b *testing.B, r *report) {
 	time.Sleep(rest)
 	before := processes.cpu()
 	time.Sleep(watch)
-	share, idle := ratio(processes.cpu()-before, watch)*100, processes.pss()
+	share, idle := ratio(processes.cpu().since(before).total(), watch)*100, processes.pss()
 	r.judge(idling, idle < 160 && share < 2 && restart < 2*time.Second, "%.0f MiB, %.2f%% of a core, ready in %.2f s", idle, share, restart.Seconds())
 
 	// One call in five has a connection of its own, and one in fifty is a write.

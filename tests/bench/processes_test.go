@@ -29,20 +29,54 @@ func (f family) members() []int {
 	return pids
 }
 
+// usage is CPU time by the name of the process.
+type usage map[string]time.Duration
+
+func (u usage) total() (sum time.Duration) {
+	for _, used := range u {
+		sum += used
+	}
+	return sum
+}
+
+func (u usage) since(before usage) usage {
+	for name, used := range before {
+		u[name] -= used
+	}
+	return u
+}
+
+const postgres = "PostgreSQL"
+
+// nameOf gives a service's name. The first process is `up`, which NATS is part of.
+func (f family) nameOf(pid int) string {
+	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	switch words := strings.Split(string(line), "\x00"); {
+	case pid == int(f):
+		return "NATS"
+	case len(words) > 2 && words[1] == "serve":
+		return words[2]
+	default:
+		return postgres
+	}
+}
+
 // cpu is the time on a core of every member, and of those that have ended, such as PostgreSQL's backends.
-func (f family) cpu() (used time.Duration) {
+func (f family) cpu() usage {
 	const tick = 10 * time.Millisecond
+	used := usage{}
 	for _, pid := range f.members() {
+		name := f.nameOf(pid)
 		// This is clock_getcpuclockid(3). Unlike /proc's figure for a live process, it is exact.
 		var own unix.Timespec
 		if unix.ClockGettime(int32(^pid<<3|2), &own) == nil {
-			used += time.Duration(own.Nano())
+			used[name] += time.Duration(own.Nano())
 		}
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 		if _, after, ok := strings.CutLast(string(stat), ") "); ok {
 			for _, ended := range strings.Fields(after)[13:15] { // cutime and cstime
 				ticks, _ := strconv.Atoi(ended)
-				used += time.Duration(ticks) * tick
+				used[name] += time.Duration(ticks) * tick
 			}
 		}
 	}

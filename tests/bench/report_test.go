@@ -106,10 +106,33 @@ func (r *report) markdown() string {
 	writeTable(&out, "Baseline", []string{"Revision", "1 connection", "16 connections"}, echoes)
 
 	slices.SortStableFunc(r.results, func(a, b *row) int { return cmp.Compare(b.cost(), a.cost()) })
+	r.writeShares(&out)
 	for _, k := range []kind{tool, page, command} {
 		r.writeCases(&out, k)
 	}
 	return out.String()
+}
+
+// writeShares shows where the CPU of the cases that have a budget goes, at 16 connections.
+func (r *report) writeShares(out *strings.Builder) {
+	var rows [][]string
+	for _, row := range r.results {
+		for _, size := range []string{"new", "large"} {
+			m := row.runs[run{size, currentRevision, many}]
+			if m.baseline == 0 {
+				continue
+			}
+			cells, others := []string{row.label(), size, fmt.Sprintf("%.1f", ratio(m.cpuPerCall(), m.baseline))}, m.cpu
+			perCall := func(used time.Duration) string {
+				return fmt.Sprintf("%.2f", used.Seconds()*1000/float64(len(m.waits)))
+			}
+			for _, name := range []string{"gateway", postgres, "NATS", "queue"} {
+				cells, others = append(cells, perCall(m.byProcess[name])), others-m.byProcess[name]
+			}
+			rows = append(rows, append(cells, perCall(others)))
+		}
+	}
+	writeTable(out, "CPU by process", []string{"Case", "Instance", "Times the baseline", "gateway", postgres, "NATS", "queue", "The role's service"}, rows)
 }
 
 func (r *report) writeCases(out *strings.Builder, k kind) {

@@ -155,8 +155,10 @@ func (s *stage) client(as role.Role, revision string) client {
 	return client{address: s.Instance.MCP, revision: revision, key: s.key, role: role.Name(as)}
 }
 
-func (s *stage) cpu() time.Duration {
-	return family(s.Instance.Process.Pid).cpu() + time.Duration(s.commandCPU.Load())
+func (s *stage) cpu() usage {
+	used := family(s.Instance.Process.Pid).cpu()
+	used["command"] = time.Duration(s.commandCPU.Load())
+	return used
 }
 
 // query runs a statement in which $1 is the team, and gives its one column of text.

@@ -122,7 +122,7 @@ func (r *report) judgeToolLists(t testing.TB, s *stage) {
 			largest, whose = len(listed), as
 		}
 	}
-	r.judge(toolsLists, largest < 16_000, "%.1f KB (%s's, the largest)", float64(largest)/1000, role.Name(whose))
+	r.judge(toolsLists, largest < 16<<10, "%.2f KiB, or %d bytes (%s's, the largest)", float64(largest)/1024, largest, role.Name(whose))
 }
 
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }

@@ -1,5 +1,5 @@
-// Command echo is the benchmark's baseline: a bare go-sdk server with one tool and no authentication.
-// It prints its address, and ends when its standard input does.
+// Command echo is the benchmark's baseline: a bare go-sdk server with one tool and no authentication,
+// whose garbage is collected as Pendra's is. It prints its address, and ends when its standard input does.
 package main
 
 import (
@@ -12,9 +12,12 @@ import (
 	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/pendra/pendra/internal/heap"
 )
 
 func main() {
+	go heap.Manage(context.Background())
 	server := mcp.NewServer(&mcp.Implementation{Name: "echo", Version: "1"}, nil)
 	// The untyped form, which checks nothing, is the cheapest that the SDK has.
 	server.AddTool(&mcp.Tool{Name: "echo", InputSchema: map[string]any{"type": "object"}},
