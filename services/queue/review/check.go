@@ -29,10 +29,15 @@ type checker struct {
 	q *store.Queries
 	// hosts gives the hosts of the team's sources, read when first needed.
 	hosts func() ([]string, error)
+	// batch is how many proposals it will check, the newest first. They share most of what it reads.
+	batch   int
+	origins map[uuid.UUID]*warnings.Origin
+	drafts  map[uuid.UUID]drafts
 }
 
-func newChecker(ctx context.Context, q *store.Queries, team uuid.UUID) *checker {
-	return &checker{q, sync.OnceValues(func() ([]string, error) { return sourceHosts(ctx, q, team) })}
+func newChecker(ctx context.Context, q *store.Queries, team uuid.UUID, batch int) *checker {
+	hosts := sync.OnceValues(func() ([]string, error) { return sourceHosts(ctx, q, team) })
+	return &checker{q, hosts, batch, map[uuid.UUID]*warnings.Origin{}, map[uuid.UUID]drafts{}}
 }
 
 func (p Proposal) isChecked() bool { return p.CheckedRevision >= p.Revision }
@@ -43,13 +48,9 @@ func (c *checker) check(ctx context.Context, p *Proposal) error {
 	if err != nil {
 		return err
 	}
-	drawnOn, err := c.q.GetOrigins(ctx, store.GetOriginsParams{TeamID: p.TeamID, Ids: p.DrewOn})
+	origins, err := c.originsOf(ctx, *p)
 	if err != nil {
 		return err
-	}
-	origins := make([]warnings.Origin, len(drawnOn))
-	for i, origin := range drawnOn {
-		origins[i] = warnings.Origin(origin)
 	}
 	if p.Address != "" {
 		origins = append(origins, warnings.Origin{URL: p.Address})
@@ -66,6 +67,31 @@ func (c *checker) check(ctx context.Context, p *Proposal) error {
 		p.Warnings = slices.DeleteFunc(p.Warnings, func(w warnings.Warning) bool { return w.Kind == warnings.UnknownLink })
 	}
 	return err
+}
+
+// originsOf leaves out what has since been deleted.
+func (c *checker) originsOf(ctx context.Context, p Proposal) (origins []warnings.Origin, err error) {
+	var unread []uuid.UUID
+	for _, id := range p.DrewOn {
+		if _, read := c.origins[id]; !read {
+			unread, c.origins[id] = append(unread, id), nil
+		}
+	}
+	if len(unread) > 0 {
+		rows, err := c.q.GetOrigins(ctx, store.GetOriginsParams{TeamID: p.TeamID, Ids: unread})
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			c.origins[row.ID] = &warnings.Origin{URL: row.URL, Text: row.Text}
+		}
+	}
+	for _, id := range p.DrewOn {
+		if origin := c.origins[id]; origin != nil {
+			origins = append(origins, *origin)
+		}
+	}
+	return origins, nil
 }
 
 // sideText is the alt text and the card's words, where as much can hide as in the post.
@@ -85,20 +111,28 @@ func (c *checker) likelyCopies(ctx context.Context, p Proposal) (earlier []warni
 	if len(words) == 0 || p.IsSuggestion() {
 		return nil, nil
 	}
-	rows, err := c.q.ListLikelyCopies(ctx, store.ListLikelyCopiesParams{
-		TeamID: p.TeamID, AccountID: p.Account.ID, AccountName: p.Account.Name, CreatedAt: p.CreatedAt, Query: anyThreeOf(words),
-	})
-	for _, row := range rows {
-		// Drafts have no index of words, so the query could not narrow them.
-		folded, shared := prose.Fold(row.Text), 0
+	posts, err := c.q.ListLikelyCopies(ctx, store.ListLikelyCopiesParams{TeamID: p.TeamID, AccountID: p.Account.ID, Query: anyThreeOf(words)})
+	if err != nil {
+		return nil, err
+	}
+	consider := func(id uuid.UUID, account, text, folded string) {
+		shared := 0
 		for _, word := range words {
 			if strings.Contains(folded, word) {
 				shared++
 			}
 		}
 		if shared >= min(3, len(words)) {
-			earlier = append(earlier, warnings.Post{ID: row.ProposalID.String(), Account: row.Account, Text: row.Text})
+			earlier = append(earlier, warnings.Post{ID: id.String(), Account: account, Text: text})
 		}
+	}
+	for _, post := range posts {
+		consider(post.ProposalID, post.Account, post.Text, prose.Fold(post.Text))
+	}
+	// Drafts have no index of words, so no query could narrow them.
+	ahead, err := c.draftsAhead(ctx, p)
+	for _, d := range ahead {
+		consider(d.ID, p.Account.Name, d.Text, d.folded)
 	}
 	return earlier, err
 }

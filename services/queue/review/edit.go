@@ -117,7 +117,7 @@ func (d *decision) save(ctx context.Context, after proposal.Content) (err error)
 		return err
 	}
 	d.Content, d.Revision = after, d.Revision+1
-	if err := newChecker(ctx, d.q, d.TeamID).check(ctx, &d.Proposal); err != nil {
+	if err := newChecker(ctx, d.q, d.TeamID, 1).check(ctx, &d.Proposal); err != nil {
 		return err
 	}
 	return storeWarnings(ctx, d.q, d.Proposal)

@@ -35,7 +35,8 @@ func (u *Queue) load(ctx context.Context, q *store.Queries, team uuid.UUID, ids 
 	if err != nil {
 		return nil, err
 	}
-	proposals, checking := make([]Proposal, 0, len(rows)), newChecker(ctx, q, team)
+	slices.SortFunc(rows, func(a, b store.GetProposalsRow) int { return b.Proposal.CreatedAt.Compare(a.Proposal.CreatedAt) })
+	proposals, checking := make([]Proposal, 0, len(rows)), newChecker(ctx, q, team, len(rows))
 	for _, row := range rows {
 		p := Proposal{
 			Proposal: row.Proposal, ProposedParts: row.ProposedParts, Mode: row.RevisionMode,

@@ -2,27 +2,30 @@
 SELECT id, team_id FROM proposals WHERE checked_revision < revision AND state = 'Pending' ORDER BY created_at LIMIT $1;
 
 -- name: GetOrigins :many
-SELECT f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = @team_id AND f.id = ANY (@ids::uuid[])
+SELECT f.id, f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = @team_id AND f.id = ANY (@ids::uuid[])
 UNION ALL
-SELECT c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = @team_id AND c.id = ANY (@ids::uuid[]);
+SELECT c.id, c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = @team_id AND c.id = ANY (@ids::uuid[]);
 
 -- name: ListSourceURLs :many
 SELECT url FROM sources WHERE team_id = $1;
 
--- The team's posts that share some words with a draft, and the drafts ahead of it for the same account.
+-- The team's posts that share some words with a draft.
 -- name: ListLikelyCopies :many
-(SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
+SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
  FROM posts o JOIN accounts a ON a.id = o.account_id
  WHERE o.team_id = @team_id AND o.words @@ sqlc.arg(query)::tsquery AND (NOT o.simulated OR o.account_id = @account_id::uuid)
- ORDER BY o.published_at DESC LIMIT 50)
-UNION ALL
-(SELECT p.id, @account_name::text,
-        (SELECT left(array_to_string(r.parts, E'\n\n'), 20000) FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)
- FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
- CROSS JOIN LATERAL (
-     SELECT w.id, w.revision FROM proposals w
-     WHERE w.account_id = @account_id::uuid AND w.state = wanted AND w.created_at < @created_at
-     ORDER BY w.created_at DESC LIMIT 50) p);
+ ORDER BY o.published_at DESC LIMIT 50;
+
+-- An account's latest drafts in each open state, the newest first.
+-- name: ListDraftsAhead :many
+SELECT p.id, p.state, p.created_at,
+       (SELECT left(array_to_string(r.parts, E'\n\n'), 20000) FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)::text AS text
+FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
+CROSS JOIN LATERAL (
+    SELECT w.id, w.state, w.created_at, w.revision FROM proposals w
+    WHERE w.account_id = @account_id::uuid AND w.state = wanted AND w.created_at < @created_at
+    ORDER BY w.created_at DESC LIMIT @each_state) p
+ORDER BY p.created_at DESC;
 
 -- A row that another transaction holds is passed over: a decision stores its own warnings.
 -- name: StoreWarnings :exec

@@ -13,9 +13,9 @@ import (
 )
 
 const getOrigins = `-- name: GetOrigins :many
-SELECT f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = $1 AND f.id = ANY ($2::uuid[])
+SELECT f.id, f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = $1 AND f.id = ANY ($2::uuid[])
 UNION ALL
-SELECT c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = $1 AND c.id = ANY ($2::uuid[])
+SELECT c.id, c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = $1 AND c.id = ANY ($2::uuid[])
 `
 
 type GetOriginsParams struct {
@@ -24,6 +24,7 @@ type GetOriginsParams struct {
 }
 
 type GetOriginsRow struct {
+	ID   uuid.UUID
 	URL  string
 	Text string
 }
@@ -37,7 +38,57 @@ func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOr
 	var items []GetOriginsRow
 	for rows.Next() {
 		var i GetOriginsRow
-		if err := rows.Scan(&i.URL, &i.Text); err != nil {
+		if err := rows.Scan(&i.ID, &i.URL, &i.Text); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listDraftsAhead = `-- name: ListDraftsAhead :many
+SELECT p.id, p.state, p.created_at,
+       (SELECT left(array_to_string(r.parts, E'\n\n'), 20000) FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)::text AS text
+FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
+CROSS JOIN LATERAL (
+    SELECT w.id, w.state, w.created_at, w.revision FROM proposals w
+    WHERE w.account_id = $1::uuid AND w.state = wanted AND w.created_at < $2
+    ORDER BY w.created_at DESC LIMIT $3) p
+ORDER BY p.created_at DESC
+`
+
+type ListDraftsAheadParams struct {
+	AccountID uuid.UUID
+	CreatedAt time.Time
+	EachState int32
+}
+
+type ListDraftsAheadRow struct {
+	ID        uuid.UUID
+	State     string
+	CreatedAt time.Time
+	Text      string
+}
+
+// An account's latest drafts in each open state, the newest first.
+func (q *Queries) ListDraftsAhead(ctx context.Context, arg ListDraftsAheadParams) ([]ListDraftsAheadRow, error) {
+	rows, err := q.db.Query(ctx, listDraftsAhead, arg.AccountID, arg.CreatedAt, arg.EachState)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListDraftsAheadRow
+	for rows.Next() {
+		var i ListDraftsAheadRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.CreatedAt,
+			&i.Text,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -49,26 +100,16 @@ func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOr
 }
 
 const listLikelyCopies = `-- name: ListLikelyCopies :many
-(SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
+SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
  FROM posts o JOIN accounts a ON a.id = o.account_id
  WHERE o.team_id = $1 AND o.words @@ $2::tsquery AND (NOT o.simulated OR o.account_id = $3::uuid)
- ORDER BY o.published_at DESC LIMIT 50)
-UNION ALL
-(SELECT p.id, $4::text,
-        (SELECT left(array_to_string(r.parts, E'\n\n'), 20000) FROM revisions r WHERE r.proposal_id = p.id AND r.number = p.revision)
- FROM unnest(ARRAY['Pending', 'Approved', 'Publishing']) wanted
- CROSS JOIN LATERAL (
-     SELECT w.id, w.revision FROM proposals w
-     WHERE w.account_id = $3::uuid AND w.state = wanted AND w.created_at < $5
-     ORDER BY w.created_at DESC LIMIT 50) p)
+ ORDER BY o.published_at DESC LIMIT 50
 `
 
 type ListLikelyCopiesParams struct {
-	TeamID      uuid.UUID
-	Query       string
-	AccountID   uuid.UUID
-	AccountName string
-	CreatedAt   time.Time
+	TeamID    uuid.UUID
+	Query     string
+	AccountID uuid.UUID
 }
 
 type ListLikelyCopiesRow struct {
@@ -77,15 +118,9 @@ type ListLikelyCopiesRow struct {
 	Text       string
 }
 
-// The team's posts that share some words with a draft, and the drafts ahead of it for the same account.
+// The team's posts that share some words with a draft.
 func (q *Queries) ListLikelyCopies(ctx context.Context, arg ListLikelyCopiesParams) ([]ListLikelyCopiesRow, error) {
-	rows, err := q.db.Query(ctx, listLikelyCopies,
-		arg.TeamID,
-		arg.Query,
-		arg.AccountID,
-		arg.AccountName,
-		arg.CreatedAt,
-	)
+	rows, err := q.db.Query(ctx, listLikelyCopies, arg.TeamID, arg.Query, arg.AccountID)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pendra/pendra/internal/prose"
@@ -23,11 +24,11 @@ var (
 	yearLast  = regexp.MustCompile(`^(\d\d?)([-./])(\d\d?)(?:[-./](\d{4}|\d\d))?$`)
 	aYear     = regexp.MustCompile(`^20\d\d$`)
 
-	namedDays        = map[string]int{"today": 1, "bugun": 1, "tomorrow": 2, "yarin": 2}
-	months, weekdays = names()
+	namedDays = map[string]int{"today": 1, "bugun": 1, "tomorrow": 2, "yarin": 2}
 )
 
-func names() (months, weekdays map[string]int) {
+// names is worked out when first needed, since it reads the whole catalogue of sentences.
+var names = sync.OnceValues(func() (months, weekdays map[string]int) {
 	months, weekdays = map[string]int{"sept": 9}, map[string]int{"tues": 3, "thur": 5, "thurs": 5}
 	for _, language := range say.Languages {
 		for month := time.January; month <= time.December; month++ {
@@ -39,10 +40,11 @@ func names() (months, weekdays map[string]int) {
 		}
 	}
 	return months, weekdays
-}
+})
 
 // readDate also gives the words that it did not use.
 func readDate(words []string) (d day, rest []string, err error) {
+	months, weekdays := names()
 	for _, word := range words {
 		switch word = strings.TrimSuffix(word, "."); {
 		case namedDays[word] > 0 && d.fromToday == 0:
@@ -73,6 +75,7 @@ func readDate(words []string) (d day, rest []string, err error) {
 }
 
 func (d day) withMonthAt(words []string, at int) (day, []string, error) {
+	months, _ := names()
 	d.month = months[words[at]]
 	from, to := at, at+1
 	switch {
