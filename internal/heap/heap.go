@@ -18,7 +18,7 @@ const (
 	smallest = 4 << 20
 
 	// A process is idle if it allocates less than trickle in a period. Memory is given back once there is worthFreeing.
-	period       = 2 * time.Second
+	period       = 4 * time.Second
 	trickle      = 256 << 10
 	worthFreeing = 1 << 20
 )

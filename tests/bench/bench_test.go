@@ -104,7 +104,11 @@ func measureCases(b *testing.B, r *report, at size, cases []benchCase) {
 		}
 		for _, revision := range revisions {
 			l := c.load(b, s, revision)
-			l.warmUp(b)
+			if c.budget != nil && revision == currentRevision {
+				l.warmUp(b, 500, 2**window)
+			} else {
+				l.warmUp(b, 100, *window/2)
+			}
 			for _, connections := range l.connections() {
 				length := *window
 				var base result

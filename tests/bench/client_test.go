@@ -95,7 +95,7 @@ func startBaseline(t testing.TB) baseline {
 		t.Fatalf("the baseline gave no address: %v", err)
 	}
 	b := baseline{strings.TrimSpace(address), family(command.Process.Pid)}
-	b.load(currentRevision).warmUp(t)
+	b.load(currentRevision).warmUp(t, 2000, 2**window)
 	return b
 }
 

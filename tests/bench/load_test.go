@@ -101,12 +101,13 @@ func (l load) makeRoom() {
 	}
 }
 
-// warmUp opens the pools' connections and has each prepare its statements.
-func (l load) warmUp(t testing.TB) {
+// warmUp opens the pools' connections and has each prepare its statements. It stops at so many calls, or so long.
+func (l load) warmUp(t testing.TB, calls int, length time.Duration) {
 	t.Helper()
 	if !l.alone {
 		l.makeRoom()
-		l.batch(t, many, *window/3)
+		l.most = min(calls, cmp.Or(l.most, calls))
+		l.batch(t, many, length)
 	}
 }
 

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// rest is how long an instance is left alone before it counts as idle, and watch is how long it is then watched.
-	rest, watch = 20 * time.Second, 10 * time.Second
+	// rest is how long an instance is left alone before it counts as idle, and watch is how long it is then watched:
+	// one round of the sweeps, which open connections to the database.
+	rest, watch = 15 * time.Second, 30 * time.Second
 	// recovery is how long memory has in which to come back.
 	recovery = time.Minute
 )
@@ -31,8 +32,12 @@ func measureMemory(b *testing.B, r *report) {
 
 	time.Sleep(rest)
 	before := processes.cpu()
-	time.Sleep(watch)
-	share, idle := ratio(processes.cpu().since(before).total(), watch)*100, processes.pss()
+	var idle float64
+	for range watch / time.Second {
+		time.Sleep(time.Second)
+		idle += processes.pss() / watch.Seconds()
+	}
+	share := ratio(processes.cpu().since(before).total(), watch) * 100
 	r.judge(idling, idle < 160 && share < 2 && restart < 2*time.Second, "%.0f MiB, %.2f%% of a core, ready in %.2f s", idle, share, restart.Seconds())
 
 	// One call in five has a connection of its own, and one in fifty is a write.
