@@ -22,8 +22,8 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 		return nil, err
 	}
 	config.MaxConns = 8
-	config.MaxConnIdleTime = 20 * time.Second
-	config.HealthCheckPeriod = 10 * time.Second
+	config.MaxConnIdleTime = 10 * time.Second
+	config.HealthCheckPeriod = 2 * time.Second
 	config.ConnConfig.ConnectTimeout = 5 * time.Second
 	return pgxpool.NewWithConfig(ctx, config)
 }
