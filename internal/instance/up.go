@@ -26,10 +26,9 @@ import (
 // Up is `pendra up`.
 type Up struct {
 	Options
-	Database
+	Storage
 	Monitoring
-	PostgresBin string `env:"PENDRA_POSTGRES_BIN" placeholder:"DIR" help:"The folder with postgres and initdb, for the private cluster."`
-	Demo        bool   `help:"Also do what the demo command does."`
+	Demo bool `help:"Also do what the demo command does."`
 }
 
 // Run starts everything, and stops it when ctx ends.

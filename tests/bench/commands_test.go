@@ -33,6 +33,7 @@ var commands = []benchCase{
 	{name: "workspace init", given: "$folder --team main", shows: "Files created"},
 	{name: "site init", given: newSite + " --address https://example.com --content posts --path /{key}/", shows: "Secret"},
 	{name: "site serve", given: "-C $site --state $siteState --listen 127.0.0.1:0", limits: limits{alone: true}, run: untilItPrints},
+	{name: "metrics, until it listens", given: "--listen 127.0.0.1:0", limits: limits{alone: true}, run: untilItPrints},
 	{name: "key create", given: "--name k$unique --team main"},
 	{name: "key revoke", given: "$spare --team main", limits: limits{most: many}, reset: addKeys},
 	{name: "source add", given: "https://example.com/$unique --team main", shows: "Approved"},
@@ -43,6 +44,10 @@ var commands = []benchCase{
 	{name: "demo", given: "--team main", limits: limits{alone: true}},
 	{name: "init, again", given: "--database-url $database", limits: limits{alone: true}},
 	{name: "serve, until ready", given: "analyst", limits: limits{alone: true}, run: untilHealthy},
+	{name: "backup", given: "$folder/pendra.backup", shows: "is written", whole: true, limits: limits{alone: true}},
+	{name: "restore", whole: true, limits: limits{most: 1, alone: true}, reset: backUp(), run: restoreElsewhere},
+	{name: "resume", shows: "publishes again", whole: true, limits: limits{most: 1, alone: true}, reset: backUp("--move")},
+	{name: "rotate-keys, and the next start", limits: limits{most: 1, alone: true}, reset: stop, run: thenStartAgain},
 	{name: "up, a restart", limits: limits{most: 1, alone: true}, reset: stop, run: startAgain},
 }
 
@@ -79,8 +84,9 @@ func (s *stage) runUntil(running *exec.Cmd, ready func() error) error {
 }
 
 func untilItPrints(t testing.TB, s *stage, arguments []string) error {
-	running := instance.Command(t, nil, arguments...)
+	running := instance.Command(t, nil, append(arguments, "--data", string(s.Instance.Folder))...)
 	output, _ := running.StdoutPipe() // It fails only for a command that has started.
+	running.Stderr = running.Stdout
 	return s.runUntil(running, func() error {
 		_, err := bufio.NewReader(output).ReadString('\n')
 		return err
@@ -115,6 +121,23 @@ func startAgain(t testing.TB, s *stage, _ []string) error {
 	s.Instance = instance.StartIn(t, string(s.Instance.Folder), s.env...)
 	s.db = s.Instance.DB(t)
 	return nil
+}
+
+func thenStartAgain(t testing.TB, s *stage, arguments []string) error {
+	s.Instance.Run(t, arguments...)
+	return startAgain(t, s, nil)
+}
+
+func backUp(flags ...string) func(testing.TB, *stage) {
+	return func(t testing.TB, s *stage) {
+		s.Instance.Run(t, append([]string{"backup", filepath.Join(s.scratch, "pendra.backup")}, flags...)...)
+	}
+}
+
+func restoreElsewhere(t testing.TB, s *stage, _ []string) error {
+	running := instance.Command(t, nil, "restore", filepath.Join(s.scratch, "pendra.backup"), "--data", s.newFolder())
+	defer s.count(running)
+	return running.Run()
 }
 
 // addKeys gives each call a key of its own, as $spare.
