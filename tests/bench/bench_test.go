@@ -67,7 +67,9 @@ func Benchmark(b *testing.B) {
 	r := newReport()
 	fresh, large := sizes()
 	for _, at := range []size{fresh, large} {
-		wanted := slices.DeleteFunc(allCases(), func(c benchCase) bool { return !chosen(at.name + "/" + c.name) })
+		wanted := slices.DeleteFunc(allCases(), func(c benchCase) bool {
+			return !chosen(at.name+"/"+c.name) || c.lengthy && at == large && *only == ""
+		})
 		if len(wanted) > 0 {
 			b.Run(at.name, func(b *testing.B) { measureCases(b, r, at, wanted) })
 		}

@@ -31,6 +31,8 @@ type benchCase struct {
 	// search gives it a search's allowance on the large instance. whole says that it gives all there is, so has none.
 	search, whole bool
 	limits
+	// lengthy says that it copies the whole database, so the large instance has it only under -only.
+	lengthy bool
 	// reset makes room for a batch of calls.
 	reset func(testing.TB, *stage)
 	// run, for a command that does not end by itself, takes the place of running it to its end.

@@ -21,6 +21,8 @@ import (
 
 const newSite = "-C $folder --state $folder --listen 127.0.0.1:0"
 
+var once = limits{most: 1, alone: true}
+
 var commands = []benchCase{
 	{name: "account list", given: "--team main", shows: "busy"},
 	{name: "key list", given: "--team main"},
@@ -48,7 +50,11 @@ var commands = []benchCase{
 	{name: "restore", whole: true, limits: limits{most: 1, alone: true}, reset: backUp(), run: restoreElsewhere},
 	{name: "resume", shows: "publishes again", whole: true, limits: limits{most: 1, alone: true}, reset: backUp("--move")},
 	{name: "rotate-keys, and the next start", limits: limits{most: 1, alone: true}, reset: stop, run: thenStartAgain},
-	{name: "up, a restart", limits: limits{most: 1, alone: true}, reset: stop, run: startAgain},
+	{name: "backup", given: "$folder/backup", shows: "is written", limits: once, lengthy: true},
+	{name: "restore", given: "$spare --data $folder", shows: "is restored", limits: once, lengthy: true, reset: backingUp()},
+	{name: "resume", shows: "publishes again", limits: once, lengthy: true, reset: backingUp("--move")},
+	{name: "rotate-keys", shows: "are new", limits: once, reset: stop},
+	{name: "up, a restart", limits: once, reset: stop, run: startAgain},
 }
 
 func (s *stage) runCommand(t testing.TB, c benchCase, n int) ([]byte, error) {
@@ -59,12 +65,17 @@ func (s *stage) runCommand(t testing.TB, c benchCase, n int) ([]byte, error) {
 	if c.run != nil {
 		return nil, c.run(t, s, arguments)
 	}
-	running := instance.Command(t, nil, append(arguments, "--data", string(s.Instance.Folder))...)
+	running := s.command(t, arguments)
 	printed, err := running.CombinedOutput()
 	if s.count(running); err != nil {
 		err = fmt.Errorf("%w: %s", err, printed)
 	}
 	return printed, err
+}
+
+// command acts on the stage's instance, unless it has a --data of its own.
+func (s *stage) command(t testing.TB, arguments []string) *exec.Cmd {
+	return instance.Command(t, []string{"PENDRA_DATA=" + string(s.Instance.Folder)}, arguments...)
 }
 
 // count adds an ended command's own CPU time to the instance's.
@@ -84,7 +95,7 @@ func (s *stage) runUntil(running *exec.Cmd, ready func() error) error {
 }
 
 func untilItPrints(t testing.TB, s *stage, arguments []string) error {
-	running := instance.Command(t, nil, append(arguments, "--data", string(s.Instance.Folder))...)
+	running := s.command(t, arguments)
 	output, _ := running.StdoutPipe() // It fails only for a command that has started.
 	running.Stderr = running.Stdout
 	return s.runUntil(running, func() error {
@@ -138,6 +149,14 @@ func restoreElsewhere(t testing.TB, s *stage, _ []string) error {
 	running := instance.Command(t, nil, "restore", filepath.Join(s.scratch, "pendra.backup"), "--data", s.newFolder())
 	defer s.count(running)
 	return running.Run()
+}
+
+// backingUp makes a backup, as $spare.
+func backingUp(flags ...string) func(testing.TB, *stage) {
+	return func(t testing.TB, s *stage) {
+		s.spare = []string{filepath.Join(s.newFolder(), "backup")}
+		s.Instance.Run(t, append([]string{"backup", s.spare[0]}, flags...)...)
+	}
 }
 
 // addKeys gives each call a key of its own, as $spare.
