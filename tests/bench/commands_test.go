@@ -30,6 +30,7 @@ var commands = []benchCase{
 	{name: "team list", shows: "main", whole: true},
 	{name: "health", given: "writer"},
 	{name: "version"},
+	{name: "idle, only its start", given: "--help"},
 	{name: "profile, of the heap", given: "writer $folder/heap.pprof --heap"},
 	{name: "doctor", limits: limits{alone: true}},
 	{name: "workspace init", given: "$folder --team main", shows: "Files created"},
@@ -43,6 +44,9 @@ var commands = []benchCase{
 	{name: "account add", given: "--platform x --name a$unique --dry-run --team main"},
 	{name: "team link", given: "--team main", limits: limits{alone: true}},
 	{name: "team create", given: "t$unique"},
+	{name: "team delete, an empty one", given: "$spare --yes", shows: "Deleted", limits: once, reset: func(t testing.TB, s *stage) {
+		s.spare = []string{s.Instance.NewTeam(t).Name}
+	}},
 	{name: "demo", given: "--team main", limits: limits{alone: true}},
 	{name: "init, again", given: "--database-url $database", limits: limits{alone: true}},
 	{name: "serve, until ready", given: "analyst", limits: limits{alone: true}, run: untilHealthy},
