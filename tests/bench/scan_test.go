@@ -78,7 +78,7 @@ func serveFeeds(b *testing.B, feeds []*web.Response) {
 func timed(processes family, work func()) (elapsed, cpu time.Duration) {
 	before, started := processes.cpu(), time.Now()
 	work()
-	return time.Since(started), processes.cpu() - before
+	return time.Since(started), processes.cpu().since(before).total()
 }
 
 func measureScanning(b *testing.B, r *report) {

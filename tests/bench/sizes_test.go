@@ -90,7 +90,7 @@ func (r *report) judgeQueuePage(t testing.TB, s *stage, at size) {
 		}
 	}
 	l := benchCase{name: "Queue", kind: page, given: "/", shows: nextLink}.load(t, s, currentRevision)
-	l.warmUp(t)
+	l.warmUp(t, 100, *window/2)
 	waits := l.batch(t, 1, *window).waits
 	r.judge(queuePage, markup < 100_000 && percentile(waits, 50) < 20*time.Millisecond,
 		"%.0f KB, and on a first visit up to %.0f KB of styles and script; p50 %s ms, p99 %s ms (%s)",
