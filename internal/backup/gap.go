@@ -55,6 +55,9 @@ const endSessions = `
 	UPDATE credentials SET revoked_at = now() WHERE kind <> 'key' AND revoked_at IS NULL;
 	DELETE FROM oauth_grants; DELETE FROM uploads WHERE picture IS NULL`
 
+// endRuns keeps two copies from each finishing one run, and proposing its posts.
+const endRuns = "SELECT end_run(id, 'Cancelled', '') FROM runs WHERE state = 'Running'"
+
 // endLeases frees what the old instance's processes held.
 const endLeases = `
 	DELETE FROM tickets;
@@ -62,7 +65,7 @@ const endLeases = `
 	UPDATE account_secrets SET renewing_until = NULL`
 
 func settleRestore(ctx context.Context, tx pgx.Tx, madeAt time.Time, moved bool) (held Held, err error) {
-	script := endLeases
+	script := endLeases + ";" + endRuns
 	if moved {
 		err = hold(ctx, tx, madeAt, true, &held)
 	} else {

@@ -40,5 +40,10 @@ var columns = []column{
 	{table: "bots", name: "sealed_token", holder: reach.Queue, purpose: always(seal.BotToken), host: "'" + botapi.Host + "'"},
 	{table: "webhooks", name: "sealed_secret", holder: reach.Queue, purpose: always(seal.WebhookSecret), host: "url"},
 	{table: "search_settings", name: "sealed_key", holder: reach.Scout, purpose: always(seal.SearchKey), host: "base_url"},
+	{
+		table: "providers", name: "sealed_key", holder: reach.Studio, purpose: always(seal.ProviderKey), host: "base_url",
+		// The stages keep their provider.
+		forget: "UPDATE providers SET sealed_key = '' WHERE ctid = ANY ($1)",
+	},
 	{table: "mailboxes", name: "sealed", holder: reach.Inbox, purpose: seal.MailboxLogin, subject: "account_id", host: "server"},
 }

@@ -22,6 +22,7 @@ func TestWhateverIsSealedIsInAListedColumn(t *testing.T) {
 		"services/queue/bot/bot.go":          {"bots.sealed_token"},
 		"services/queue/mailbox/mailbox.go":  {"mailboxes.sealed"},
 		"services/queue/steering/search.go":  {"search_settings.sealed_key"},
+		"services/queue/studio/providers.go": {"providers.sealed_key"},
 		"services/queue/webhook/webhook.go":  {"webhooks.sealed_secret"},
 	}
 	var listed, stored []string

@@ -9,6 +9,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pendra/pendra/internal/comment"
+	"github.com/pendra/pendra/internal/reach"
+	"github.com/pendra/pendra/internal/seal"
 	"github.com/pendra/pendra/tests/fakes/telegram"
 	"github.com/pendra/pendra/tests/fakes/website"
 	"github.com/pendra/pendra/tests/instance"
@@ -40,6 +42,7 @@ func newFilled(t *testing.T) *filled {
 	f.fillPosts()
 	f.fillArticles()
 	f.fillReplies()
+	f.fillStudio()
 	return f
 }
 
@@ -122,6 +125,29 @@ func (f *filled) fillReplies() {
 func (d *desk) reply(comment string) string {
 	d.t.Helper()
 	return d.as("responder").Call(d.t, "propose_comment_reply", args{"commentId": comment, "text": "Every month."}).Text("proposalId")
+}
+
+// fillStudio stores a provider with a key, and a run that has ended.
+func (f *filled) fillStudio() {
+	db := f.Instance.DB(f.t)
+	defer db.Close()
+	binding := seal.Binding{Purpose: seal.ProviderKey, Host: f.site.URL}
+	must(f.t, db.QueryRow(f.t.Context(), "SELECT id FROM teams").Scan(&binding.Team))
+	queue, err := f.Instance.Secrets().Load(reach.Queue)
+	must(f.t, err)
+	sealed, err := seal.Seal(queue.SealTo[reach.Studio], binding, []byte("made-up-provider-key"))
+	must(f.t, err)
+	f.sql("INSERT INTO providers (team_id, name, kind, base_url, sealed_key, model) SELECT id, 'Sample provider', 'openai', $1, $2, 'small' FROM teams", f.site.URL, sealed)
+	f.sql(`
+		INSERT INTO studios (team_id) SELECT id FROM teams;
+		INSERT INTO chain_accounts (account_id, team_id) SELECT id, team_id FROM accounts WHERE name = 'feed';
+		INSERT INTO stages (team_id, name, role, gives, follows, optional, model, instruction) SELECT id, 'shorten', 'Writer', 'post', '', true, '', 'Shorten it.' FROM teams;
+		INSERT INTO account_instructions (team_id, stage, account_id, instruction) SELECT team_id, 'shorten', id, 'Be brief.' FROM accounts WHERE name = 'feed';
+		INSERT INTO runs (team_id, kind, member_id, state, ended_at) SELECT team_id, 'chain', id, 'Done', now() FROM members WHERE username = 'main';
+		INSERT INTO steps (team_id, run_id, number, place, stage, role, gives, provider_id, provider, model, instruction, state, result)
+		SELECT r.team_id, r.id, 1, 1, 'scout', 'Scout', 'notes', p.id, p.name, p.model, 'Collect.', 'Done', '{Nothing new.}' FROM runs r, providers p;
+		INSERT INTO step_events (team_id, step_id, kind, tool, arguments, code, problem) SELECT team_id, id, 'call', 'list_sources', '{}', '', '' FROM steps;
+		INSERT INTO model_use (team_id, day, turns) SELECT id, current_date, 1 FROM teams`)
 }
 
 // fillBookkeeping adds to a stopped instance the rows that come and go by themselves.

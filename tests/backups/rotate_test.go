@@ -55,8 +55,8 @@ func TestRotationCoversEverySecretAndSurvivesAKill(t *testing.T) {
 		lacks(t, path, string(contentOf(t, path)), first.DatabasePasswords[reach.Queue])
 	}
 
-	// Each account has two, and the site is one. Then come the consent, the bot, the webhook, the search key and the mailbox.
+	// Each account has two, and the site is one. Then come the consent, the bot, the webhook, the search key, the provider's key and the mailbox.
 	printed := pendra(t, f.data(), nil, "rotate-keys")
-	says(t, printed, fmt.Sprintf("Secrets sealed to them: %d.", 2*(len(lasting)+1)+5))
+	says(t, printed, fmt.Sprintf("Secrets sealed to them: %d.", 2*(len(lasting)+1)+6))
 	lacks(t, "the report", printed, "did not open")
 }

@@ -159,6 +159,7 @@ func (d *desk) findEverything(ids map[string]string) {
 		{"writer", "get_style_profile", args{"account": "mastodon"}, []string{"question"}},
 		{"writer", "get_article", args{"articleProposalId": ids["live article"]}, []string{"Live", "Three failed.", "/en/blog/drills/"}},
 		{"writer", "list_proposals", nil, []string{ids["pending"], ids["scheduled"], ids["announcement"], ids["scheduled article"]}},
+		{"operator", "list_providers", nil, []string{"Sample provider"}},
 		{"responder", "list_notifications", nil, []string{"How often do you drill?"}},
 	} {
 		says(t, fmt.Sprint(d.as(look.role).Call(t, look.tool, look.given)), look.finds...)
