@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, peers, shared, compose, faults, mail, sites, clients]
+  build-tags: [browser, peers, shared, compose, faults, mail, sites, clients, release]
 
 linters:
   default: standard

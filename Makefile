@@ -1,14 +1,18 @@
-# build, run, demo, install and test need only Go. See docs/development.md for the rest.
+# build, run, demo, install, release, test and fuzz need only Go. See docs/development.md for the rest.
 
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
-GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1
-ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients
+GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1 $(TESTFLAGS)
+ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,release
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+SQLC := github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 
 .PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-faults bench snapshot baseline generate check-generated lint
+.PHONY: release test-release fuzz node-modules go-modules
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -22,6 +26,11 @@ demo: build
 install:
 	go install ./cmd/pendra
 	@bin=$$(go env GOBIN); echo "Installed $${bin:-$$(go env GOPATH)/bin}/pendra"
+
+# Archives and their checksums, in dist/.
+release:
+	rm -rf dist
+	go run ./deploy/release dist $(PLATFORMS)
 
 test: build
 	$(GO_TEST) $(BOTH_MODULES)
@@ -57,6 +66,18 @@ test-clients: build tests/clients/node/node_modules/.installed
 test-compose: build
 	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
 
+# Tests the last commit. Needs root, git, curl, iproute2 and systemd-analyze. Its tests mostly wait, so many run at once.
+test-release: build
+	GOWORK=off go list -deps ./cmd/pendra >/dev/null
+	$(GO_TEST) -tags release -parallel 8 -timeout 30m -exec 'unshare --net --pid --mount-proc --kill-child' ./tests/release
+
+# Fuzzes each target for FUZZTIME, or only those whose package or name matches FUZZ. make test runs their seeds.
+fuzz:
+	@failed=; for target in $$(grep -rEo --include='*_test.go' '^func Fuzz\w+' cmd gateway internal services | sed -E 's|/[^/]*:func |:|' | grep -E '$(FUZZ)' | sort); do \
+		echo "== $$target"; \
+		go test "./$${target%:*}" -run '^$$' -fuzz "^$${target#*:}$$" -fuzztime $(or $(FUZZTIME),10s) -fuzzminimizetime 100x || failed="$$failed $$target"; \
+	done; test -z "$$failed" || { echo "Failed:$$failed"; exit 1; }
+
 # POSTS and SEED override the defaults, 1000 and 1.
 test-faults: build
 	$(GO_TEST) -tags faults -timeout 1h -v ./tests/faults $(if $(POSTS),-posts $(POSTS)) $(if $(SEED),-seed $(SEED))
@@ -72,22 +93,22 @@ snapshot:
 baseline: snapshot .tools/generators
 	go run ./tests/cmd/baseline
 
+# These two only download, so that CI can do it while it compiles.
+node-modules: $(patsubst %package-lock.json,%node_modules/.installed,$(wildcard tests/*/node/package-lock.json))
+
+go-modules:
+	go list -deps -test -tags $(ALL_TAGS) $(BOTH_MODULES) >/dev/null
+	for tool in $(SQLC) $(GOLANGCI_LINT); do go install -n $$tool >/dev/null 2>&1 || true; done
+
 tests/%/node/node_modules/.installed: tests/%/node/package-lock.json
 	cd tests/$*/node && npm ci --ignore-scripts --no-audit --no-fund
-	touch $@
-
-# SQLite is compiled here against Node's own headers, so that nothing but packages is downloaded.
-tests/peers/node/node_modules/.installed: tests/peers/node/package-lock.json
-	cd tests/peers/node && npm ci --ignore-scripts --no-audit --no-fund && \
-	CFLAGS=-O0 CXXFLAGS=-O0 npm_config_build_from_source=true \
-	npm_config_nodedir="$$(node -p 'path.dirname(path.dirname(process.execPath))')" npm rebuild better-sqlite3
 	touch $@
 
 .tools/generators: Makefile go.mod tests/go.mod
 	GOBIN=$(CURDIR)/.tools/bin go install google.golang.org/protobuf/cmd/protoc-gen-go
 	GOBIN=$(CURDIR)/.tools/bin go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
 	GOBIN=$(CURDIR)/.tools/bin go install github.com/a-h/templ/cmd/templ@$$(go list -m -f '{{.Version}}' github.com/a-h/templ)
-	GOBIN=$(CURDIR)/.tools/bin go install github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
+	GOBIN=$(CURDIR)/.tools/bin go install $(SQLC)
 	mkdir -p .tools/proto/buf/validate
 	go run ./tests/cmd/printvalidate > .tools/proto/buf/validate/validate.proto
 	touch $@
@@ -106,11 +127,13 @@ check-generated: generate
 
 # Built here, since it reads no newer Go than the one that built it.
 .tools/bin/golangci-lint: Makefile
-	GOBIN=$(CURDIR)/.tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
+	GOBIN=$(CURDIR)/.tools/bin go install $(GOLANGCI_LINT)
 	touch $@
 
-# Needs buf 1.66.
+# Needs buf 1.66, actionlint and ShellCheck.
 lint: .tools/generators .tools/bin/golangci-lint
+	actionlint
+	shellcheck .ci/run
 	buf lint
 	buf breaking proto --against tests/versions/released/tools.binpb
 	go vet -tags $(ALL_TAGS) $(BOTH_MODULES)

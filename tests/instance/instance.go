@@ -101,7 +101,8 @@ func Shared(t testing.TB) *Instance {
 	sharing.Lock()
 	defer sharing.Unlock()
 	if shared == nil {
-		shared = start(t, filepath.Join(scratch, "data"), Open)
+		data := filepath.Join(scratch, "data")
+		shared = Watch(t, upCommand(t, data, Open), data)
 	}
 	return shared
 }
@@ -115,7 +116,13 @@ func Start(t testing.TB, env ...string) *Instance {
 // StartIn is Start in a folder that may have been used before.
 func StartIn(t testing.TB, data string, env ...string) *Instance {
 	t.Helper()
-	i := start(t, data, env)
+	return StartCommand(t, upCommand(t, data, env), data)
+}
+
+// StartCommand is StartIn for any command that becomes `pendra up` on that folder.
+func StartCommand(t testing.TB, command *exec.Cmd, data string) *Instance {
+	t.Helper()
+	i := Watch(t, command, data)
 	t.Cleanup(func() {
 		if err := i.Stop(); err != nil || t.Failed() {
 			t.Errorf("pendra up (%v):\n%s", err, i.Output())
@@ -126,10 +133,15 @@ func StartIn(t testing.TB, data string, env ...string) *Instance {
 
 var linkPattern = regexp.MustCompile(`https?://\S+/setup/\S+`)
 
-func start(t testing.TB, data string, env []string) *Instance {
+func upCommand(t testing.TB, data string, env []string) *exec.Cmd {
+	t.Helper()
+	return Command(t, append([]string{"PENDRA_MCP=127.0.0.1:0", "PENDRA_PANEL=127.0.0.1:0"}, env...), "up", "--data", data)
+}
+
+// Watch starts a command and waits until its instance is ready. The caller stops it.
+func Watch(t testing.TB, command *exec.Cmd, data string) *Instance {
 	t.Helper()
 	i := &Instance{Folder: product.Folder(data), exited: make(chan error, 1)}
-	command := Command(t, append([]string{"PENDRA_MCP=127.0.0.1:0", "PENDRA_PANEL=127.0.0.1:0"}, env...), "up", "--data", data)
 	command.Stdout, command.Stderr = &i.output, &i.output
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
@@ -174,8 +186,11 @@ func (i *Instance) Ready() bool {
 // Stop asks the instance to stop, and reports how it ended. It may be called again.
 func (i *Instance) Stop() error {
 	_ = i.Process.Signal(syscall.SIGTERM)
-	return <-i.exited
+	return i.Wait()
 }
+
+// Wait reports how the instance ended, once its children have let go of its output too.
+func (i *Instance) Wait() error { return <-i.exited }
 
 // Kill ends `pendra up` with SIGKILL, and returns once its children have let go of its output.
 func (i *Instance) Kill() {
