@@ -4,7 +4,7 @@ ARG GO_IMAGE=golang:1.27
 FROM ${GO_IMAGE} AS build
 WORKDIR /src
 COPY . .
-RUN CGO_ENABLED=0 go build -ldflags='-s -w' -o /out/pendra ./cmd/pendra
+RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /out/pendra ./cmd/pendra
 
 # A new volume takes the owner and mode of its mount point, so no container has to start as root.
 # PostgreSQL and NATS read their secrets as other users.

@@ -16,6 +16,7 @@ func TestCompose(t *testing.T) {
 
 	// As in the Dockerfile, so that what is compiled here serves there.
 	t.Setenv("CGO_ENABLED", "0")
+	t.Setenv("GOFLAGS", "-trimpath")
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
 	standInForGo(t, world.authority)

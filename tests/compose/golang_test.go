@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-// standInForGo has the machine's Go and, at their usual paths, the source and compiled form of
-// Pendra's dependencies. The build then needs no network, and compiles only Pendra itself.
+// standInForGo has the machine's Go, the source of Pendra's dependencies at its usual paths, and
+// every package compiled. The build then needs no network, and only links.
 func standInForGo(t *testing.T, authority []byte) {
 	t.Helper()
 	var env struct{ GOROOT, GOTOOLDIR, GOMODCACHE, GOCACHE string }
@@ -34,6 +34,10 @@ func standInForGo(t *testing.T, authority []byte) {
 			}
 		}
 		must(t, listed.Decode(&p))
+		if p.Export != "" {
+			r.borrow(p.Export)
+			compiled[strings.TrimSuffix(filepath.Base(p.Export), "-d")] = true
+		}
 		if p.Module.Main {
 			continue
 		}
@@ -42,10 +46,6 @@ func standInForGo(t *testing.T, authority []byte) {
 		}
 		if download, ok := strings.CutSuffix(p.Module.GoMod, ".mod"); ok {
 			r.borrow(download+".mod", download+".ziphash")
-		}
-		if p.Export != "" {
-			r.borrow(p.Export)
-			compiled[strings.TrimSuffix(filepath.Base(p.Export), "-d")] = true
 		}
 	}
 	// The build cache finds a compiled package through an entry whose third field names it.
