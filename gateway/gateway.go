@@ -62,7 +62,7 @@ func Run(ctx context.Context, env service.Env) error {
 			defer g.services[s.Role].Close()
 		}
 	}
-	return env.ServeHTTP(ctx, g.routes(), func(ctx context.Context) error {
+	return env.ServeHTTP(ctx, g.throttled(g.routes()), func(ctx context.Context) error {
 		err := pool.Ping(ctx)
 		for _, conn := range g.services {
 			err = errors.Join(err, service.CheckHealth(ctx, conn))
@@ -76,10 +76,10 @@ func (g *gateway) routes() http.Handler {
 	for _, r := range role.All() {
 		servers[r] = g.newServer(r)
 	}
-	endpoint := g.admit(mcp.NewStreamableHTTPHandler(
+	endpoint := g.admit(limitBatches(mcp.NewStreamableHTTPHandler(
 		func(r *http.Request) *mcp.Server { return servers[connectionOf(r.Context()).role] },
 		// The SDK's own Host check would refuse a proxy on the same machine; admit checks instead.
-		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true}))
+		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true})))
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", endpoint)
 	mux.Handle("/mcp/{$}", endpoint)

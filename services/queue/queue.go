@@ -140,7 +140,8 @@ func Run(ctx context.Context, env service.Env) error {
 	ready := func(ctx context.Context) error { return errors.Join(base.Ready(ctx), sender.Ready(ctx)) }
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return env.ServeHTTP(ctx, media.Before(web, db, env.Settings, env.Log), ready) })
+	front := throttled(media.Before(web, db, env.Settings, env.Log), env.RateLimit)
+	group.Go(func() error { return env.ServeHTTP(ctx, front, ready) })
 	group.Go(func() error {
 		register := func(r grpc.ServiceRegistrar) { pendrav1.RegisterAdminServiceServer(r, commands) }
 		return env.ServeRPC(ctx, env.TokenGuard(env.Secrets.AdminToken, database.Explain), register, ready)

@@ -24,8 +24,8 @@ var grantTypes = []oidc.GrantType{oidc.GrantTypeCode, oidc.GrantTypeRefreshToken
 
 // Mount adds the addresses that clients call by themselves. None reads a cookie, so a page of any origin may.
 func (s *Server) Mount(web *http.ServeMux) {
-	tokens := op.RegisterServer(&protocol{grants: s},
-		op.Endpoints{Token: op.NewEndpoint(tokenPath), Revocation: op.NewEndpoint(revokePath)}, op.WithServerCORSOptions(nil))
+	tokens := readForm(op.RegisterServer(&protocol{grants: s},
+		op.Endpoints{Token: op.NewEndpoint(tokenPath), Revocation: op.NewEndpoint(revokePath)}, op.WithServerCORSOptions(nil)))
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+metadataPath, s.describeServer)
 	mux.HandleFunc("POST "+registerPath, register)
@@ -41,6 +41,17 @@ func (s *Server) Mount(web *http.ServeMux) {
 	for _, path := range []string{metadataPath, registerPath, tokenPath, revokePath} {
 		web.Handle(path, http.MaxBytesHandler(open, maxRequestBytes))
 	}
+}
+
+// readForm names the limit, where the library would say only that it cannot parse the form.
+func readForm(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ParseForm() != nil {
+			op.WriteError(w, r, oidc.ErrInvalidRequest().WithDescription("Send a URL-encoded form of at most %d bytes.", maxRequestBytes), nil)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func (s *Server) describeServer(w http.ResponseWriter, _ *http.Request) {
