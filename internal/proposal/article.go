@@ -3,6 +3,7 @@ package proposal
 import (
 	"bytes"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"regexp"
@@ -24,6 +25,8 @@ const (
 
 // maxLineLength is far above a paragraph. Reading one line of Markdown can take time in the square of its length.
 const maxLineLength = 10_000
+
+const maxFieldDepth = 20
 
 // ArticleChange is a new article, an update or a removal, with what the site said when it was checked.
 type ArticleChange struct {
@@ -126,6 +129,8 @@ func CheckArticle(article site.Article, fieldOf func(version int, field string) 
 				return refusal.New(refusal.InvalidParameter, fieldOf(i, "fields"), "%.100q cannot be a field’s name.", name)
 			} else if hasExponent(value) {
 				return refusal.New(refusal.InvalidParameter, fieldOf(i, "fields"), "The field %.100q has a number with an exponent. Write it out, or put it in quotation marks.", name)
+			} else if isTooDeep(value) {
+				return refusal.New(refusal.TooLong, fieldOf(i, "fields"), "The field %.100q is nested more than %d deep.", name, maxFieldDepth)
 			}
 		}
 	}
@@ -145,6 +150,16 @@ func hasExponent(value json.RawMessage) bool {
 		}
 	}
 	return false
+}
+
+func isTooDeep(value json.RawMessage) bool {
+	decoder := jsontext.NewDecoder(bytes.NewReader(value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for decoder.StackDepth() <= maxFieldDepth {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Announce ends a post with an article's address, unless its text has that already.

@@ -40,6 +40,8 @@ func TestWhatCannotBeAnArticleLeavesNoRecord(t *testing.T) {
 		{args{"fields": []args{{"name": "category", "json": "notes"}}}, "INVALID_PARAMETER", "fields[0]"},
 		{args{"fields": []args{{"name": "category", "json": `"\u0000"`}}}, "INVALID_PARAMETER", "fields"},
 		{args{"fields": []args{{"name": "category", "value": "notes"}, {"name": "size", "json": `{"a":[1e100000]}`}}}, "INVALID_PARAMETER", "fields"},
+		{args{"fields": []args{{"name": "category", "json": strings.Repeat("[", 21) + strings.Repeat("]", 21)}}}, "TOO_LONG", "fields"},
+		{turkish(args{"body": strings.Repeat("a|", 4000) + "\n" + strings.Repeat("-|", 4000) + strings.Repeat("\nb", 40_000)}), "TOO_LONG", "translations[0].body"},
 		{args{"fields": []args{{"name": "category", "value": "notes"}, {"name": "draft: true\nmood", "value": "calm"}}}, "INVALID_PARAMETER", "fields"},
 		{args{"body": strings.Repeat("[a](", 2501)}, "TOO_LONG", "body"},
 		{args{"account": "feed"}, "UNSUPPORTED", "account"},

@@ -3,9 +3,11 @@ package notification
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
+	"github.com/emersion/go-message"
 	_ "github.com/emersion/go-message/charset" // It lets the reader decode more than UTF-8.
 	"github.com/emersion/go-message/mail"
 
@@ -20,35 +22,34 @@ type Decoded struct {
 	Text, HTML string
 }
 
+// maxNesting is far above real mail. Each level reads all that lies within it once more.
+const maxNesting = 20
+
 // Decode gives what it could read along with any error.
 func Decode(raw []byte) (decoded Decoded, err error) {
-	reader, err := mail.CreateReader(bytes.NewReader(raw))
-	if reader == nil {
+	whole, err := message.Read(bytes.NewReader(raw))
+	if err != nil && !message.IsUnknownCharset(err) {
 		return decoded, err
 	}
-	decoded.Header = reader.Header
-	subject, subjectErr := reader.Header.Subject()
+	decoded.Header = mail.Header{Header: whole.Header}
+	subject, subjectErr := decoded.Header.Subject()
 	decoded.Subject = strings.Join(strings.Fields(subject), " ")
-	for err == nil {
-		var part *mail.Part
-		if part, err = reader.NextPart(); err == nil {
-			err = decoded.keep(part)
-		}
-	}
-	if err == io.EOF { //nolint:errorlint // A wrapped one means that the mail is cut short.
-		err = nil
+	if err == nil {
+		err = whole.Walk(decoded.keep)
 	}
 	return decoded, errors.Join(err, subjectErr)
 }
 
-func (d *Decoded) keep(part *mail.Part) error {
-	header, inline := part.Header.(*mail.InlineHeader)
-	if !inline {
-		return nil
+func (d *Decoded) keep(path []int, part *message.Entity, err error) error {
+	if err != nil {
+		return err
+	} else if len(path) > maxNesting {
+		return fmt.Errorf("its parts are nested more than %d deep", maxNesting)
 	}
-	kind, _, _ := header.ContentType() // A type that cannot be read is neither of the two.
+	kind, _, _ := part.Header.ContentType() // A type that cannot be read is neither of the two.
+	disposition, _, _ := part.Header.ContentDisposition()
 	into := map[string]*string{"text/plain": &d.Text, "text/html": &d.HTML}[kind]
-	if into == nil || *into != "" {
+	if into == nil || *into != "" || disposition == "attachment" {
 		return nil
 	}
 	body, err := io.ReadAll(part.Body)

@@ -16,6 +16,7 @@ import (
 	"github.com/pendra/pendra/internal/site"
 	"github.com/pendra/pendra/services/queue/accounts"
 	"github.com/pendra/pendra/services/queue/delivery"
+	"github.com/pendra/pendra/services/queue/markdown"
 	"github.com/pendra/pendra/services/queue/store"
 )
 
@@ -104,6 +105,11 @@ func (c Checker) checkHere(ctx context.Context, a store.Account, stored *store.A
 	}
 	if err := proposal.CheckArticle(change.Article, fieldOf); err != nil {
 		return err
+	}
+	for i, version := range change.Article.Versions {
+		if err := markdown.Check(version.Body); err != nil {
+			return refusal.New(refusal.TooLong, fieldOf(i, "body"), "The body is too complex to show: %s. Make it simpler.", err)
+		}
 	}
 	if change.Before != nil && proposal.SameArticle(change.Article, *change.Before) {
 		return refusal.New(refusal.InvalidParameter, "", "That is the article as it already is. An update must change something.")

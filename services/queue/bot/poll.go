@@ -78,11 +78,15 @@ func (r *runner) poll(ctx context.Context) {
 	}
 }
 
+// updatesAtOnce keeps an answer within the size that is read. One over it would be asked for again for ever, and
+// anyone can send a bot Telegram's usual 100 messages, each long, full of links and in reply to another.
+const updatesAtOnce = 10
+
 func (r *runner) getUpdates(ctx context.Context, offset int64, wait time.Duration) ([]botapi.Update, error) {
 	ctx, cancel := context.WithTimeout(ctx, wait+callTimeout)
 	defer cancel()
 	return botapi.Call[[]botapi.Update](ctx, r.api, "getUpdates", botapi.Params{
-		"offset": offset, "timeout": int(wait.Seconds()), "allowed_updates": botapi.UpdateKinds,
+		"offset": offset, "limit": updatesAtOnce, "timeout": int(wait.Seconds()), "allowed_updates": botapi.UpdateKinds,
 	})
 }
 

@@ -12,19 +12,21 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer"
 	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
 // Footnotes and tick boxes are left as they are typed: the first would make ids, and the second controls.
-var reader = goldmark.New(
+var reader = goldmark.New(Limits,
 	goldmark.WithExtensions(extension.Strikethrough, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignNone))),
 	goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(inert{}, 1))))
 
 // Preview renders a body. Raw HTML is shown as text, and a link or an image with its address.
+// A body that is past a limit is shown as it was typed.
 func Preview(body string) string {
 	var rendered strings.Builder
-	_ = reader.Convert([]byte(footnotesAsText.Replace(body)), &rendered) // A builder takes any write.
+	if Convert(reader, footnotesAsText.Replace(body), &rendered) != nil {
+		return `<pre class="raw">` + html.EscapeString(body) + "</pre>"
+	}
 	return rendered.String()
 }
 
@@ -34,7 +36,11 @@ var footnotesAsText = strings.NewReplacer("\n[^", "\n\\[^")
 // Live lists what a browser would run or obey if the site passed it on: raw HTML, and links that are scripts.
 func Live(body string) (pieces []string) {
 	source := []byte(body)
-	_ = ast.Walk(reader.Parser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	document, err := parse(reader, source)
+	if err != nil {
+		return []string{body} // Nothing in it is known to be harmless.
+	}
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if address, isLink := addressOf(node, source); entering && isLink && markup.IsDangerousURL(bytes.ToLower(util.URLEscape(address, true))) {
 			pieces = append(pieces, string(address))
 		} else if raw := rawOf(node, source); entering && raw != "" {

@@ -14,20 +14,12 @@ import (
 func TestMain(m *testing.M) { seeded.Main(m) }
 
 func TestAPreviewHasNothingThatRunsLoadsOrLeads(t *testing.T) {
-	inert := strings.Fields("p h3 h4 h5 h6 ul ol li blockquote pre code em strong del hr br span bdi table thead tbody tr th td")
 	pieces := rapid.SampledFrom([]string{
 		"<script>", "</script>", "<img src=x onerror=y>", "<!--", "-->", "<a href='x'>", "[a]", "(javascript:x)", `(u "t<i>")`, "![", "]", "<https://a.example>", "<a@b.example>",
 		"\n", "\n\n", "# ", "```", "js\"><i>", "|", "|:-:|", "> ", "- ", "7. ", "[a]: <x>", "[^1]", "&lt;i&gt;", "~~", "*", "word", "    ", "\\",
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		tokens := html.NewTokenizer(strings.NewReader(Preview(strings.Join(rapid.SliceOfN(pieces, 1, 25).Draw(t, "body"), ""))))
-		for tokens.Next() != html.ErrorToken {
-			token := tokens.Token()
-			if token.Type != html.TextToken && !slices.Contains(inert, token.Data) ||
-				slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key != "class" && a.Key != "start" }) {
-				t.Fatalf("the preview has %s", token)
-			}
-		}
+		wantInert(t, strings.Join(rapid.SliceOfN(pieces, 1, 25).Draw(t, "body"), ""))
 	})
 }
 
@@ -67,5 +59,17 @@ func BenchmarkPreview(b *testing.B) {
 				Preview(body)
 			}
 		})
+	}
+}
+
+func wantInert(t rapid.TB, body string) {
+	inert := strings.Fields("p h3 h4 h5 h6 ul ol li blockquote pre code em strong del hr br span bdi table thead tbody tr th td")
+	tokens := html.NewTokenizer(strings.NewReader(Preview(body)))
+	for tokens.Next() != html.ErrorToken {
+		token := tokens.Token()
+		if token.Type != html.TextToken && !slices.Contains(inert, token.Data) ||
+			slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key != "class" && a.Key != "start" }) {
+			t.Fatalf("the preview has %s", token)
+		}
 	}
 }

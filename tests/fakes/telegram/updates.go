@@ -58,6 +58,10 @@ func (f *Fake) getUpdates(c call) (any, *refusal) {
 	}
 	offset, _ := strconv.ParseInt(c.values["offset"], 10, 64)
 	seconds, _ := strconv.Atoi(c.values["timeout"])
+	limit, _ := strconv.Atoi(c.values["limit"])
+	if limit < 1 || limit > mostUpdates {
+		limit = mostUpdates
+	}
 	in := &c.bot.inbox
 	in.updates = slices.DeleteFunc(in.updates, func(u update) bool {
 		if u.id < offset && !u.redelivered {
@@ -79,7 +83,7 @@ func (f *Fake) getUpdates(c call) (any, *refusal) {
 			return nil, conflict("terminated by other getUpdates request; make sure that only one bot instance is running")
 		case len(in.updates) > 0 || !time.Now().Before(end):
 			batch := []object{}
-			for i, u := range in.updates[:min(len(in.updates), mostUpdates)] {
+			for i, u := range in.updates[:min(len(in.updates), limit)] {
 				batch, in.updates[i].redelivered = append(batch, object{"update_id": u.id, u.kind: u.content}), false
 			}
 			return batch, nil

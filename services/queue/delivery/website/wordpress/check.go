@@ -137,7 +137,7 @@ func (c Client) planText(ctx context.Context, p *plan) (problems site.Problems, 
 		problems = append(problems, site.Problem{Language: p.Language, Field: field, Message: fmt.Sprintf(format, args...)})
 	}
 	if p.html, err = htmlOfMarkdown(p.Body); err != nil {
-		refuse("body", "it cannot be read as Markdown")
+		refuse("body", "it cannot be read as Markdown: %v", err)
 	}
 	if found := filteredTag.FindStringSubmatch(p.html); found != nil && !p.me.can("unfiltered_html") {
 		refuse("body", "WordPress would strip <%s>, since the connected user lacks unfiltered_html", found[1])

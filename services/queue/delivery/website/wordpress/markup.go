@@ -12,6 +12,8 @@ import (
 	extended "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/pendra/pendra/services/queue/markdown"
 )
 
 // WordPress takes [name] for a shortcode, and a line with only an address for something to embed, in code too. A character
@@ -29,7 +31,7 @@ var (
 	// filteredTag has the usual elements that WordPress strips unless the user has unfiltered_html.
 	filteredTag = regexp.MustCompile(`(?i)<(script|style|iframe|embed|svg|canvas|form|input|select|link|meta|source)[\s/>]`)
 
-	markdown = goldmark.New(
+	converter = goldmark.New(markdown.Limits,
 		goldmark.WithExtensions(extension.GFM, extension.Footnote),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(ownNodes{}, 0))),
 	)
@@ -45,7 +47,7 @@ func textOf(markup string) string { return html.UnescapeString(anyTag.ReplaceAll
 
 func htmlOfMarkdown(body string) (string, error) {
 	var rendered bytes.Buffer
-	err := markdown.Convert([]byte(strings.ToValidUTF8(body, "\uFFFD")), &rendered)
+	err := markdown.Convert(converter, strings.ToValidUTF8(body, "\uFFFD"), &rendered)
 	return escapeRest.Replace(addressLine.ReplaceAllString(rendered.String(), "$1&#x3A;")), err
 }
 
