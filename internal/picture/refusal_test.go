@@ -114,12 +114,7 @@ func TestAlteredFilesGiveAPictureOrARefusal(t *testing.T) {
 		for range rapid.IntRange(1, 4).Draw(t, "changes") {
 			data[rapid.IntRange(0, len(data)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
 		}
-		size := Size{10_000, 20, 400}
-		if _, err := Fit(context.Background(), data, size); err == nil {
-			fit(t, data, size)
-		} else if refusal.From(err).Field != "image" {
-			t.Fatalf("got %#v", err)
-		}
+		wantFittedOrRefused(t, data)
 	})
 }
 
@@ -146,5 +141,14 @@ func TestImageMagickIsNotLinked(t *testing.T) {
 	}
 	if linked("imaging/magick", "OpenAll") || linked("imaging/magick", "RunMagick") {
 		t.Error("something calls a loader of the imaging library, which can start ImageMagick")
+	}
+}
+
+func wantFittedOrRefused(t rapid.TB, data []byte) {
+	size := Size{10_000, 20, 400}
+	if _, err := Fit(context.Background(), data, size); err == nil {
+		fit(t, data, size)
+	} else if refusal.From(err).Field != "image" {
+		t.Fatalf("got %#v", err)
 	}
 }

@@ -63,13 +63,17 @@ func TestRunsLeaveNothingOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		whole := text.Draw(t, "text")
 		for _, rules := range All() {
-			var shown strings.Builder
-			for _, run := range LookOf(rules.Name).Runs(whole) {
-				shown.WriteString(run.Text)
-			}
-			if shown.String() != whole {
-				t.Fatalf("%s shows %q", rules.Name, &shown)
-			}
+			wantAllShown(t, rules.Name, whole)
 		}
 	})
+}
+
+func wantAllShown(t rapid.TB, name platform.Name, whole string) {
+	var shown strings.Builder
+	for _, run := range LookOf(name).Runs(whole) {
+		shown.WriteString(run.Text)
+	}
+	if shown.String() != whole {
+		t.Fatalf("%s shows %q", name, &shown)
+	}
 }

@@ -96,30 +96,36 @@ func TestTheSchemaIsReadAfresh(t *testing.T) {
 
 func TestAnyTextAndValueComeBackFromTheFrontMatter(t *testing.T) {
 	b := newBed(t, withSchema(`{"properties":{"extra":{}}}`))
-	open, err := b.openFields()
-	b.must(err)
 	pieces := rapid.SampledFrom([]string{"\n", "\r", "---", "+++", "...", `"`, `\`, ": ", " #", "null", "1", "<<", "\u0085", "\u2028", "\x00", "🙂"})
 	text := rapid.Custom(func(t *rapid.T) string {
 		return strings.Join(rapid.SliceOfN(rapid.OneOf(pieces, rapid.String()), 0, 6).Draw(t, "pieces"), "")
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		version := article("hello", text.Draw(t, "body"), "en").Versions[0]
-		version.Title, version.Description = text.Draw(t, "title")+"x", text.Draw(t, "description")
-		extra := map[string]any{text.Draw(t, "name"): []any{text.Draw(t, "value"), true, nil, 0.5}}
-		raw, _ := json.Marshal(extra)
-		version.Fields = map[string]json.RawMessage{"extra": raw}
-		p := page{language: b.settings.Languages[0], key: "hello"}
-		content, problems, err := b.compose(p, version, open)
-		if problems != nil || err != nil {
-			t.Fatal(problems, err)
-		}
-		var front map[string]any
-		if err := yaml.Unmarshal(frontForm.FindSubmatch(content)[2], &front); err != nil {
-			t.Fatal(err)
-		}
-		want := map[string]any{"title": version.Title, "description": version.Description, "date": p.date, "extra": extra}
-		if !reflect.DeepEqual(front, want) || string(markForm.FindSubmatch(content)[1]) != p.mark() {
-			t.Fatalf("%s\nis read as %#v", content, front)
-		}
+		b.wantReadBack(t, text.Draw(t, "body"), text.Draw(t, "title"), text.Draw(t, "description"), text.Draw(t, "name"), text.Draw(t, "value"))
 	})
+}
+
+func (b *bed) wantReadBack(t rapid.TB, body, title, description, name, value string) {
+	open, err := b.openFields()
+	if err != nil {
+		t.Fatal(err)
+	}
+	version := article("hello", body, "en").Versions[0]
+	version.Title, version.Description = title+"x", description
+	extra := map[string]any{name: []any{value, true, nil, 0.5}}
+	raw, _ := json.Marshal(extra)
+	version.Fields = map[string]json.RawMessage{"extra": raw}
+	p := page{language: b.settings.Languages[0], key: "hello"}
+	content, problems, err := b.compose(p, version, open)
+	if problems != nil || err != nil {
+		t.Fatal(problems, err)
+	}
+	var front map[string]any
+	if err := yaml.Unmarshal(frontForm.FindSubmatch(content)[2], &front); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]any{"title": version.Title, "description": version.Description, "date": p.date, "extra": extra}
+	if !reflect.DeepEqual(front, want) || string(markForm.FindSubmatch(content)[1]) != p.mark() {
+		t.Fatalf("%s\nis read as %#v", content, front)
+	}
 }

@@ -41,15 +41,19 @@ func TestOutputIsCleanAndACutIsReported(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		in := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
 		limit := rapid.IntRange(1, 12).Draw(t, "limit")
-		for _, convert := range []converter{FromText, FromHTML, FromUnknown} {
-			whole, _ := convert(in, 1<<20)
-			got, truncated := convert(in, limit)
-			if !utf8.ValidString(got) || strings.ContainsFunc(got, unicode.IsControl) || got != strings.Join(strings.Fields(got), " ") {
-				t.Fatalf("%q is not one clean line", got)
-			}
-			if utf8.RuneCountInString(got) > limit || !strings.HasPrefix(whole, got) || truncated != (utf8.RuneCountInString(whole) > limit) {
-				t.Fatalf("%q was cut to %q, truncated: %t", whole, got, truncated)
-			}
-		}
+		wantCleanAndHonest(t, in, limit)
 	})
+}
+
+func wantCleanAndHonest(t rapid.TB, in string, limit int) {
+	for _, convert := range []converter{FromText, FromHTML, FromUnknown} {
+		whole, _ := convert(in, 1<<20)
+		got, truncated := convert(in, limit)
+		if !utf8.ValidString(got) || strings.ContainsFunc(got, unicode.IsControl) || got != strings.Join(strings.Fields(got), " ") {
+			t.Fatalf("%q is not one clean line", got)
+		}
+		if utf8.RuneCountInString(got) > limit || !strings.HasPrefix(whole, got) || truncated != (utf8.RuneCountInString(whole) > limit) {
+			t.Fatalf("%q was cut to %q, truncated: %t", whole, got, truncated)
+		}
+	}
 }

@@ -28,7 +28,7 @@ func Read(m botapi.Incoming) (reply Reply) {
 		end := e.Offset + e.Length
 		switch {
 		case slices.Contains(inTheText, e.Type):
-		case e.Type != "text_link" || e.Offset < 0 || e.Length <= 0 || end > len(units):
+		case e.Type != "text_link" || e.Offset < 0 || e.Length <= 0 || e.Length > len(units)-e.Offset:
 			reply.FormattingLost = true
 		default:
 			words := string(utf16.Decode(units[e.Offset:end]))
