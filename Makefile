@@ -89,9 +89,10 @@ bench: build
 		-profile '$(PROFILE)' -profiles $(CURDIR)/bin/profiles -report $(CURDIR)/bin/bench.md >&2
 	@cat bin/bench.md
 
-# Rewrites the snapshot of schemas and descriptions, and docs/tools.md.
+# Rewrites the snapshot of schemas and descriptions, docs/tools.md and docs/configuration.md.
 snapshot:
 	go test ./tests/contract -run 'TestSnapshot' -update
+	go test ./cmd/pendra -run TestTheConfigurationPage -update
 
 # Records the tools' version as released, unless that breaks docs/versions.md. Needs buf 1.66.
 baseline: snapshot .tools/generators

@@ -1,7 +1,11 @@
 package contract
 
 import (
+	"bufio"
+	"bytes"
+	"errors"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -65,22 +69,9 @@ func TestRequestLimits(t *testing.T) {
 		}
 	}
 
-	// Requests that cost the server nothing, so that even a slow machine sends over 300 a second.
-	flood := func(address string) (page instance.Page) {
-		instance.WaitFor(t, "429 from "+address, func() bool {
-			for range 1000 {
-				if page = send(t, http.MethodGet, address, nil); page.Status == http.StatusTooManyRequests {
-					return true
-				}
-			}
-			return false
-		})
-		want(t, "Retry-After", page.Header.Get("Retry-After"), "1")
-		return page
-	}
-	refused := flood(strings.TrimSuffix(i.MCP, "mcp") + "nothing").JSON(t)
+	refused := flood(t, strings.TrimSuffix(i.MCP, "mcp")+"nothing").JSON(t)
 	want(t, "the refusal", []any{refused["code"], refused["retryable"]}, []any{"RATE_LIMITED", true})
-	flood(i.Panel + "/feed/")
+	flood(t, i.Panel+"/feed/")
 	want(t, "the panel during a flood of the feed", owner.Get(t, "/").Status, http.StatusOK)
 	want(t, "another reader", send(t, http.MethodGet, i.Panel+feed, nil, "X-Forwarded-For", "192.0.2.1").Status, http.StatusOK)
 
@@ -88,6 +79,38 @@ func TestRequestLimits(t *testing.T) {
 	for _, command := range [][]string{{"key", "create", "--name", long}, {"team", "create", long}, {"account", "add", "--platform", "feed", "--name", long}, {"source", "add", "https://example.com/" + long}} {
 		if printed, err := i.TryRun(t, command...); err == nil || len(printed) > 500 {
 			t.Errorf("%s with 5,000 characters gave %v: %.600s", command[:2], err, printed)
+		}
+	}
+}
+
+// flood gives the first 429. Its requests wait for no answer and cost the server little, so that a slow machine gets there too.
+func flood(t *testing.T, address string) instance.Page {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatalf("no 429 came from %s: %v", address, err)
+		}
+	}
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
+	must(err)
+	var one bytes.Buffer
+	must(request.Write(&one))
+	conn, err := net.Dial("tcp", request.Host)
+	must(err)
+	defer conn.Close()
+	go func() {
+		_, _ = conn.Write(bytes.Repeat(one.Bytes(), 20_000)) // The connection is closed at the first 429.
+		_ = conn.(*net.TCPConn).CloseWrite()
+	}()
+	for answers := bufio.NewReader(conn); ; {
+		answer, err := http.ReadResponse(answers, request)
+		must(err)
+		body, err := io.ReadAll(answer.Body)
+		must(errors.Join(err, answer.Body.Close()))
+		if answer.StatusCode == http.StatusTooManyRequests {
+			want(t, "Retry-After", answer.Header.Get("Retry-After"), "1")
+			return instance.Page{Body: string(body)}
 		}
 	}
 }
