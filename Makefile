@@ -6,13 +6,13 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1 $(TESTFLAGS)
-ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,release
+ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,release
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 SQLC := github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 
 .PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-faults bench snapshot baseline generate check-generated lint
-.PHONY: release test-release fuzz node-modules go-modules
+.PHONY: release test-release test-postgres test-alerts sample fuzz node-modules go-modules
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -66,6 +66,14 @@ test-clients: build tests/clients/node/node_modules/.installed
 test-compose: build
 	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
 
+# Needs two major versions of PostgreSQL: OLDER_POSTGRES and NEWER_POSTGRES name their bin folders.
+test-postgres: build
+	$(GO_TEST) -tags postgres -run 'PostgreSQL' ./tests/backups
+
+# Needs promtool.
+test-alerts:
+	promtool test rules deploy/monitoring/alerts_test.yml
+
 # Tests the last commit. Needs root, git, curl, iproute2 and systemd-analyze. Its tests mostly wait, so many run at once.
 test-release: build
 	GOWORK=off go list -deps ./cmd/pendra >/dev/null
@@ -97,6 +105,10 @@ snapshot:
 # Records the tools' version as released, unless that breaks docs/versions.md. Needs buf 1.66.
 baseline: snapshot .tools/generators
 	go run ./tests/cmd/baseline
+
+# Writes the sample instance of the changelog's newest release, and records its migrations as released.
+sample: build
+	$(GO_TEST) -run 'TestWriteTheSample' ./tests/backups -sample $$(sed -n 's/^## \([0-9][^ ]*\).*/\1/p' CHANGELOG.md | head -1)
 
 # These two only download, so that CI can do it while it compiles.
 node-modules: $(patsubst %package-lock.json,%node_modules/.installed,$(wildcard tests/*/node/package-lock.json))

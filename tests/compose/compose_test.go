@@ -51,6 +51,7 @@ func TestCompose(t *testing.T) {
 		{"metrics, with no new way in", checkMetrics},
 		{"every container is confined", checkConfinement},
 		{"no log holds a secret", checkLogs},
+		{"a move from pendra up, in place of all that", moveFromUp},
 	} {
 		if !t.Run(step.name, step.run) {
 			return
