@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, peers, shared, compose, faults, mail, sites, clients, postgres, release]
+  build-tags: [browser, peers, shared, compose, faults, mail, sites, clients, postgres, kubernetes, release]
 
 linters:
   default: standard

@@ -6,13 +6,13 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1 $(TESTFLAGS)
-ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,release
+ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,kubernetes,release
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 SQLC := github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 
 .PHONY: build run demo install test test-contract test-browser test-peers test-shared test-mail test-sites test-clients test-compose test-faults bench snapshot baseline generate check-generated lint
-.PHONY: release test-release test-postgres test-alerts sample fuzz node-modules go-modules
+.PHONY: release test-release test-postgres test-kubernetes test-alerts sample fuzz node-modules go-modules
 
 build:
 	go build -o bin/pendra ./cmd/pendra
@@ -69,6 +69,10 @@ test-compose: build
 # Needs two major versions of PostgreSQL: OLDER_POSTGRES and NEWER_POSTGRES name their bin folders.
 test-postgres: build
 	$(GO_TEST) -tags postgres -run 'PostgreSQL' ./tests/backups
+
+# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes.
+test-kubernetes: build
+	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
 
 # Needs promtool.
 test-alerts:
