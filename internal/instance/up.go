@@ -72,7 +72,7 @@ func (u *Up) Run(ctx context.Context, folder Folder, logs logging.Options, log *
 	if err != nil {
 		return err
 	}
-	stopBroker, settings.BrokerURL = nats.Shutdown, nats.ClientURL()
+	stopBroker, settings.BrokerURL, settings.GatewayURL = nats.Shutdown, nats.ClientURL(), localURL(u.MCP)
 	local := Addresses{MCP: localURL(u.MCP) + "/mcp", Panel: localURL(u.Panel), NATS: settings.BrokerURL}
 	if scraped != nil {
 		local.Metrics = localURL(u.Metrics) + "/metrics"

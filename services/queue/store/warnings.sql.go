@@ -16,6 +16,9 @@ const getOrigins = `-- name: GetOrigins :many
 SELECT f.url, (f.title || E'\n' || f.summary)::text AS text FROM findings f WHERE f.team_id = $1 AND f.id = ANY ($2::uuid[])
 UNION ALL
 SELECT c.url, concat_ws(E'\n', c.text, c.above -> 0 ->> 'text') FROM comments c WHERE c.team_id = $1 AND c.id = ANY ($2::uuid[])
+UNION ALL
+SELECT r.finding_url, concat_ws(E'\n', r.finding_summary, CASE WHEN r.credential_id IS NULL THEN r.brief END)
+FROM runs r WHERE r.team_id = $1 AND r.id = ANY ($2::uuid[])
 `
 
 type GetOriginsParams struct {
@@ -28,6 +31,7 @@ type GetOriginsRow struct {
 	Text string
 }
 
+// A link in a brief is known only if a person wrote that.
 func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOriginsRow, error) {
 	rows, err := q.db.Query(ctx, getOrigins, arg.TeamID, arg.Ids)
 	if err != nil {
@@ -50,8 +54,9 @@ func (q *Queries) GetOrigins(ctx context.Context, arg GetOriginsParams) ([]GetOr
 
 const listLikelyCopies = `-- name: ListLikelyCopies :many
 (SELECT o.proposal_id, a.name AS account, left(o.text, 20000) AS text
- FROM posts o JOIN accounts a ON a.id = o.account_id
- WHERE o.team_id = $1 AND o.words @@ $2::tsquery AND (NOT o.simulated OR o.account_id = $3::uuid)
+ FROM (SELECT proposal_id, team_id, account_id, simulated, is_reply, text, proposed_text, finding_id, remote_id, remote_url, published_at, words FROM posts m WHERE filed_under(m.team_id::text, m.words) @@ filed_under($1::uuid::text, $2::tsquery) OFFSET 0) o
+ JOIN accounts a ON a.id = o.account_id
+ WHERE o.team_id = $1::uuid AND (NOT o.simulated OR o.account_id = $3::uuid)
  ORDER BY o.published_at DESC LIMIT 50)
 UNION ALL
 (SELECT p.id, $4::text,
