@@ -124,7 +124,6 @@ func doTheMainJob(t *testing.T, binary string) {
 			writer := i.Connect(t, map[string]string{"Authorization": "Bearer " + created.Key, "X-Pendra-Agent": "Writer"})
 			proposed := writer.Call(t, "propose_post", instance.Args{"text": "Hello from " + who})
 			approveAndRead(t, i, proposed.Text("proposalId"), i.FirstTeam().AccountID(t, "feed"), "Hello from "+who)
-			output(t, pendra("doctor"))
 		})
 	}
 }
