@@ -35,6 +35,8 @@ var pages = []benchCase{
 	{name: "Notifications", given: "/notifications"},
 	{name: "Audit log", given: "/audit"},
 	{name: "Settings", given: "/settings"},
+	{name: "Team's deletion", given: "/settings/delete"},
+	{name: "Status", given: "/status"},
 	{name: "Profile", given: "/profile"},
 	{name: "Sign-in", given: "/sign-in"},
 	{name: "Invitation", given: "/setup/$invitation"},
