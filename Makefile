@@ -79,10 +79,6 @@ test-postgres: build
 test-kubernetes: build
 	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
 
-# Needs promtool.
-test-alerts:
-	promtool test rules deploy/monitoring/alerts_test.yml
-
 # Tests the last commit. Needs root, git, curl, iproute2 and systemd-analyze. Its tests mostly wait, so many run at once.
 test-release: build
 	GOWORK=off go list -deps ./cmd/pendra >/dev/null

@@ -17,7 +17,7 @@ var methods = map[string]method{
 	"sendphoto":      {parameters: []string{"chat_id", "caption", "reply_parameters"}, isSend: true, serve: (*Fake).sendPhoto},
 	"sendmediagroup": {parameters: []string{"chat_id", "media", "reply_parameters"}, isSend: true, serve: (*Fake).sendMediaGroup},
 
-	"getupdates":          {parameters: []string{"offset", "timeout", "allowed_updates"}, serve: (*Fake).getUpdates},
+	"getupdates":          {parameters: []string{"offset", "limit", "timeout", "allowed_updates"}, serve: (*Fake).getUpdates},
 	"getwebhookinfo":      {serve: (*Fake).getWebhookInfo},
 	"deletewebhook":       {serve: (*Fake).deleteWebhook},
 	"setmycommands":       {parameters: []string{"commands", "scope", "language_code"}, serve: (*Fake).setMyCommands},
