@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"math/rand/v2"
@@ -82,7 +83,7 @@ func (s *storm) relayFor(replica int) string {
 		case !s.raging.Load():
 			s.tally.add(sendsMade, afterwards)
 			others.ServeHTTP(w, r)
-		case s.refuses():
+		case s.refuses() || isDoomed(r):
 			s.tally.add(sendsMade, underFaults)
 			s.tally.add(sendFaults, refusal)
 			_, _ = io.Copy(io.Discard, r.Body)
@@ -98,6 +99,14 @@ func (s *storm) relayFor(replica int) string {
 
 func (s *storm) isSend(r *http.Request) bool {
 	return slices.ContainsFunc(s.platforms, func(p fakes.Platform) bool { return slices.Contains(p.Hosts(), r.Host) && p.IsSend(r) })
+}
+
+// isDoomed picks a few posts that are refused from their first try, so that some end as Failed however the other faults fall.
+func isDoomed(r *http.Request) bool {
+	body, _ := io.ReadAll(r.Body) // A send that was cut off is passed on as it came.
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	label := labelPattern.FindSubmatch(body)
+	return label != nil && slices.Contains([]string{"5", "27", "41", "63", "79", "102"}, string(label[1]))
 }
 
 func (s *storm) refuses() bool {
