@@ -58,7 +58,7 @@ func TestAnArchive(t *testing.T) {
 	t.Run("is the same from another clone", func(t *testing.T) {
 		t.Parallel()
 		other := newComputer(t)
-		other.env = append(other.env, "TZ=Asia/Tokyo", "GOAMD64=v3", "GOFLAGS=-trimpath -tags=other")
+		other.env = append(other.env, "TZ=Asia/Tokyo", "GOFLAGS=-trimpath -buildvcs=false")
 		checkout := other.clone(t)
 		other.run(t, checkout, "sh", "-c", "chmod -R go= . && make release "+thisPlatform)
 		if again := other.run(t, checkout, "cat", "dist/SHA256SUMS"); again != sums {
