@@ -62,6 +62,11 @@ test-sites: build tests/sites/node/node_modules/.installed
 test-clients: build tests/clients/node/node_modules/.installed
 	$(GO_TEST) -tags clients ./tests/clients
 
+# Needs promtool.
+test-alerts:
+	promtool check rules deploy/monitoring/alerts.yml
+	promtool test rules deploy/monitoring/alerts_test.yml
+
 # Needs root, dockerd, docker-compose, Caddy, PostgreSQL, busybox, iproute2 and iptables.
 test-compose: build
 	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
@@ -73,10 +78,6 @@ test-postgres: build
 # Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes.
 test-kubernetes: build
 	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
-
-# Needs promtool.
-test-alerts:
-	promtool test rules deploy/monitoring/alerts_test.yml
 
 # Tests the last commit. Needs root, git, curl, iproute2 and systemd-analyze. Its tests mostly wait, so many run at once.
 test-release: build

@@ -14,6 +14,7 @@ import (
 	"github.com/pendra/pendra/internal/confine"
 	"github.com/pendra/pendra/internal/demo"
 	"github.com/pendra/pendra/internal/doctor"
+	"github.com/pendra/pendra/internal/heap"
 	"github.com/pendra/pendra/internal/logging"
 	"github.com/pendra/pendra/internal/probe"
 	"github.com/pendra/pendra/internal/reach"
@@ -37,6 +38,7 @@ func (u *Up) Run(ctx context.Context, folder Folder, logs logging.Options, log *
 		return err
 	}
 	defer lock.Close()
+	go heap.Manage(ctx)
 	removeSockets, err := folder.makeSocketDir()
 	if err != nil {
 		return err
@@ -161,9 +163,6 @@ func (u *Up) welcome(ctx context.Context, folder Folder, settings service.Settin
 		}
 	}
 	fmt.Fprintf(out, "\nPendra is running. Ctrl-C stops it.\n\n  Panel  %s\n  MCP    %s\n  Data   %s\n\n", settings.PanelURL, settings.MCPURL, folder)
-	if local.Metrics != "" {
-		fmt.Fprintf(out, "Metrics are at %s\n\n", local.Metrics)
-	}
 	if missing := confine.Available().Missing; len(missing) > 0 {
 		fmt.Fprintf(out, "%s\n\n", doctor.Unavailable(missing))
 	}

@@ -70,7 +70,9 @@ func Benchmark(b *testing.B) {
 	r := newReport()
 	fresh, large := sizes()
 	for _, at := range []size{fresh, large} {
-		wanted := slices.DeleteFunc(allCases(), func(c benchCase) bool { return !chosen(at.name + "/" + c.name) })
+		wanted := slices.DeleteFunc(allCases(), func(c benchCase) bool {
+			return !chosen(at.name+"/"+c.name) || c.lengthy && at == large && *only == ""
+		})
 		if len(wanted) > 0 {
 			b.Run(at.name, func(b *testing.B) { measureCases(b, r, at, wanted) })
 		}
@@ -108,7 +110,11 @@ func measureCases(b *testing.B, r *report, at size, cases []benchCase) {
 		}
 		for _, revision := range revisions {
 			l := c.load(b, s, revision)
-			l.warmUp(b)
+			if c.budget != nil && revision == currentRevision {
+				l.warmUp(b, 500, 2**window)
+			} else {
+				l.warmUp(b, 100, *window/2)
+			}
 			for _, connections := range l.connections() {
 				length := *window
 				var base result
