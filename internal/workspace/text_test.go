@@ -134,7 +134,7 @@ func TestBothLanguagesNameTheSameThings(t *testing.T) {
 func TestEveryWriteHasAStep(t *testing.T) {
 	for _, tool := range contract.Tools() {
 		for _, r := range tool.Roles {
-			if tool.Writes() && !strings.Contains(Prompts(say.English, r)[0].Text, "`"+tool.Name+"`") {
+			if tool.Writes() && !strings.Contains(Instructions(say.English, r)+Prompts(say.English, r)[0].Text, "`"+tool.Name+"`") {
 				t.Errorf("%s is never told of %s", role.Name(r), tool.Name)
 			}
 		}
