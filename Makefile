@@ -8,6 +8,8 @@ BOTH_MODULES := ./... ./tests/...
 GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1 $(TESTFLAGS)
 ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,kubernetes,release
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# Without the caller's flags, so that a tool is compiled once on a machine.
+INSTALL_TOOL := GOFLAGS= GOBIN=$(CURDIR)/.tools/bin go install
 SQLC := github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 
@@ -127,10 +129,10 @@ tests/%/node/node_modules/.installed: tests/%/node/package-lock.json
 	touch $@
 
 .tools/generators: Makefile go.mod tests/go.mod
-	GOBIN=$(CURDIR)/.tools/bin go install google.golang.org/protobuf/cmd/protoc-gen-go
-	GOBIN=$(CURDIR)/.tools/bin go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
-	GOBIN=$(CURDIR)/.tools/bin go install github.com/a-h/templ/cmd/templ@$$(go list -m -f '{{.Version}}' github.com/a-h/templ)
-	GOBIN=$(CURDIR)/.tools/bin go install $(SQLC)
+	$(INSTALL_TOOL) google.golang.org/protobuf/cmd/protoc-gen-go
+	$(INSTALL_TOOL) google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+	$(INSTALL_TOOL) github.com/a-h/templ/cmd/templ@$$(go list -m -f '{{.Version}}' github.com/a-h/templ)
+	$(INSTALL_TOOL) $(SQLC)
 	mkdir -p .tools/proto/buf/validate
 	go run ./tests/cmd/printvalidate > .tools/proto/buf/validate/validate.proto
 	touch $@
@@ -149,7 +151,7 @@ check-generated: generate
 
 # Built here, since it reads no newer Go than the one that built it.
 .tools/bin/golangci-lint: Makefile
-	GOBIN=$(CURDIR)/.tools/bin go install $(GOLANGCI_LINT)
+	$(INSTALL_TOOL) $(GOLANGCI_LINT)
 	touch $@
 
 # Needs buf 1.66, actionlint and ShellCheck.
