@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/anthropics/anthropic-sdk-go"
@@ -45,14 +46,15 @@ func (a anthropicFormat) reply(ctx context.Context, x *exchange, r Request) (Rep
 		reply.Stop = Refused
 	}
 	message := &reply.Message
-	for _, block := range answer.Content {
+	for i, block := range answer.Content {
 		kept := json.RawMessage(block.RawJSON())
 		switch block.Type {
 		case "text":
-			if message.Text += block.Text; isBlank(block.Text) {
-				continue // The API writes such blocks, and refuses them.
+			// The API writes blank blocks, and refuses them. It also refuses reasoning that has moved.
+			if message.Text += block.Text; isBlank(block.Text) && !slices.ContainsFunc(answer.Content[i:], isReasoning) {
+				continue
 			}
-			kept, err = json.Marshal(anthropic.NewTextBlock(block.Text))
+			kept, err = json.Marshal(anthropic.NewTextBlock(filled(block.Text)))
 		case "tool_use":
 			kept, err = json.Marshal(a.toolUse(message.addCall(block.ID, block.Name, string(block.Input))))
 		}
@@ -62,6 +64,10 @@ func (a anthropicFormat) reply(ctx context.Context, x *exchange, r Request) (Rep
 		message.blocks = append(message.blocks, kept)
 	}
 	return reply, nil
+}
+
+func isReasoning(block anthropic.ContentBlockUnion) bool {
+	return block.Type == "thinking" || block.Type == "redacted_thinking"
 }
 
 func (a anthropicFormat) request(r Request) anthropic.MessageNewParams {

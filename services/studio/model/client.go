@@ -35,7 +35,11 @@ func (c client) Reply(ctx context.Context, r Request) (Reply, error) {
 	x := &exchange{Provider: c.provider, web: c.web, model: r.Model}
 	reply, err := c.format.reply(ctx, x, r)
 	if err != nil {
-		return Reply{}, x.explain(ctx, err)
+		var billed Usage
+		if x.accepted {
+			billed = Usage{Input: counted(0, x.sent), Output: min(counted(0, len(x.answer)), r.MaxTokens)}
+		}
+		return Reply{Usage: billed}, x.explain(ctx, err)
 	}
 	reply.Usage = Usage{Input: counted(reply.Usage.Input, x.sent), Output: counted(reply.Usage.Output, reply.Message.size())}
 	switch {

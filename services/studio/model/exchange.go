@@ -31,6 +31,8 @@ type exchange struct {
 
 	sent   int
 	answer []byte
+	// accepted says that the server began an answer, and reported no error in it.
+	accepted bool
 }
 
 // Do fails with a *Failure unless the server gave a whole answer that reports no error.
@@ -50,6 +52,7 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	if failure := x.complaint(response); failure != nil {
 		return nil, failure
 	}
+	x.accepted = true
 	switch {
 	case err != nil:
 		return nil, x.brokenOff()

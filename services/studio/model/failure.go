@@ -84,6 +84,7 @@ func (x *exchange) notTheAPI(status int) *Failure {
 var (
 	noCredit = regexp.MustCompile(`(?i)insufficient_quota|billing_error|credit.balance|(spend|usage)_limit|reached your specified .*usage limits|key limit exceeded`)
 	tooLong  = regexp.MustCompile(`(?i)context.(length|size|window)|prompt is too long|request.too.large`)
+	overRate = regexp.MustCompile(`(?i)request too large for .* tokens per min`)
 	noTools  = regexp.MustCompile(`(?i)not support (tool|function)|support tool use|(tools?|tool use|function calling)\W* (is |are )?not (supported|enabled)|requires --(jinja|enable-auto-tool-choice)`)
 	noModel  = regexp.MustCompile(`(?i)model_not_found|not_found_error model:|model .*(not found|does not exist)|not a valid model|invalid model|no endpoints found for`)
 	noPath   = regexp.MustCompile(`(?i)not found|(invalid|unknown) (request )?url`)
@@ -92,8 +93,8 @@ var (
 // complaint is the failure that an answer reports, or nil.
 func (x *exchange) complaint(response *http.Response) *Failure {
 	status, problem := response.StatusCode, gjson.Result{}
-	// OpenRouter has sent its 200 by the time that a model fails.
-	for _, path := range []string{"error", "choices.0.error"} {
+	// OpenRouter has sent its 200 by the time that a model fails, and Gemini puts its error in a list.
+	for _, path := range []string{"error", "choices.0.error", "0.error"} {
 		if found := gjson.GetBytes(x.answer, path); found.IsObject() || found.Type == gjson.String && found.Str != "" {
 			problem = found
 			break
@@ -114,6 +115,10 @@ func (x *exchange) complaint(response *http.Response) *Failure {
 		}
 	}
 	message := cmp.Or(problem.Get("message").Str, problem.Str, gjson.GetBytes(x.answer, "message").Str)
+	// OpenRouter's own message is then only "Provider returned error".
+	if upstream := problem.Get("metadata.raw").String(); upstream != "" {
+		message += ": " + cmp.Or(gjson.Get(upstream, "error.message").Str, gjson.Get(upstream, "message").Str, upstream)
+	}
 	codes := fmt.Sprint(problem.Get("details.error_code"), problem.Get("code"), problem.Get("type"))
 	failure := x.judge(status, codes, message)
 	if failure.Passing {
@@ -138,6 +143,8 @@ func (x *exchange) judge(status int, codes, message string) *Failure {
 		return lasting(say.F("%s does not accept the key. Enter a valid one in the provider’s settings.", host))
 	case status == http.StatusPaymentRequired, noCredit.MatchString(said):
 		return lasting(say.F("The account at %s has no credit left or has reached its spending limit (%s). Add credit or raise the limit there.", host, summary))
+	case overRate.MatchString(said):
+		return lasting(say.F("One turn needs more tokens than the account at %s may use in a minute (%s). Raise the limit there, or choose a model with a higher one.", host, summary))
 	case status == http.StatusRequestEntityTooLarge, tooLong.MatchString(said):
 		return lasting(say.F("The conversation is too long for the model %s (%s). Choose a model with a larger context, or raise the server’s context size.", x.model, summary))
 	case noTools.MatchString(said):

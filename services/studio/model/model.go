@@ -31,7 +31,7 @@ type Provider struct {
 
 // Client is safe for concurrent use. Its errors are of type *Failure, or are ctx's own once that ends.
 type Client interface {
-	// Reply makes one HTTP request.
+	// Reply makes one HTTP request. An answer that was begun and lost has its Usage beside the error.
 	Reply(ctx context.Context, r Request) (Reply, error)
 	// Models gives names to suggest to the person. OpenRouter lists them without checking the key.
 	Models(ctx context.Context) ([]string, error)

@@ -14,6 +14,9 @@ import (
 // inlineReasoning is how a reasoning model's text starts on a server that does not set its thoughts apart.
 var inlineReasoning = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>\s*|$)`)
 
+// byMistral names the models whose templates refuse a user's message straight after a tool's.
+var byMistral = regexp.MustCompile(`(?i)(mi|mini|magi|dev|code)stral|[mp]ixtral`)
+
 func chat(ctx context.Context, sdk *openai.Client, x *exchange, r Request) (Reply, error) {
 	var request openai.ChatCompletionRequest
 	request, x.additions = chatRequest(r)
@@ -68,6 +71,7 @@ func chatRequest(r Request) (request openai.ChatCompletionRequest, additions map
 		request.MaxTokens, request.MaxCompletionTokens = 0, r.MaxTokens
 	}
 	for _, tool := range r.Tools {
+		tool.Schema = withBoundsInWords(tool.Schema)
 		request.Tools = append(request.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: new(tool.function())})
 	}
 	add := func(m openai.ChatCompletionMessage) { request.Messages = append(request.Messages, m) }
@@ -86,6 +90,9 @@ func chatRequest(r Request) (request openai.ChatCompletionRequest, additions map
 		case m.FromModel:
 			add(openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: words, ToolCalls: chatCalls(m.Calls)})
 		case words != "":
+			if len(m.Results) > 0 && byMistral.MatchString(r.Model) {
+				add(openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: "I have read the results."})
+			}
 			add(openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: words})
 		}
 	}

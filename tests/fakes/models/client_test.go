@@ -202,8 +202,9 @@ func TestAFailedTurnIsNotRetried(t *testing.T) {
 			{models.Fail(413), false, "too long"},
 		} {
 			c := f.start(t, test.answer)
-			_, err := c.client.Reply(t.Context(), c.Request)
+			reply, err := c.client.Reply(t.Context(), c.Request)
 			same(t, wantFailure(t, err, test.passing, test.reason).RetryAfter, test.answer.RetryAfter)
+			same(t, reply.Usage.Input > 0, test.answer.Drop)
 			same(t, len(c.server.Turns()), 1)
 		}
 	})

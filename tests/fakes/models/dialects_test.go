@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/pendra/pendra/internal/netguard"
 	"github.com/pendra/pendra/services/queue/delivery/wire"
 	"github.com/pendra/pendra/services/studio/model"
@@ -73,6 +75,9 @@ func TestEachServersErrorsAreUnderstood(t *testing.T) {
 		"OpenAI's quota":          {chat, 429, `{"error":{"type":"insufficient_quota","message":"Check your plan.","code":null}}`, false, "no credit"},
 		"OpenAI's spend limit":    {chat, 429, `{"error":{"message":"Reached.","code":"project_spend_limit_exceeded"}}`, false, "spending limit"},
 		"OpenAI's context":        {chat, 400, `{"error":{"message":"Too much.","code":"context_length_exceeded"}}`, false, "too long for the model"},
+		"OpenAI's tier":           {chat, 429, `{"error":{"message":"Request too large for gpt-4o in organization org-a on tokens per min (TPM): Limit 30000, Requested 30601.","code":"rate_limit_exceeded"}}`, false, "may use in a minute"},
+		"Gemini's list":           {chat, 429, `[{"error":{"code":429,"message":"Resource has been exhausted."}}]`, true, "has been exhausted"},
+		"OpenRouter's upstream":   {chat, 400, `{"error":{"code":400,"message":"Provider returned error","metadata":{"raw":"{\"error\":{\"message\":\"prompt is too long\"}}"}}}`, false, "too long for the model"},
 		"OpenRouter's 200":        {chat, 200, "\n  \n" + `{"error":{"code":429,"message":"Rate-limited upstream"}}`, true, "limiting requests (HTTP 429: Rate-limited upstream)"},
 		"OpenRouter's 200, 402":   {chat, 200, `{"error":{"code":402,"message":"Insufficient credits"}}`, false, "no credit"},
 		"OpenRouter in mid-turn":  {chat, 200, `{"choices":[{"message":{"content":"Half"},"error":{"code":502,"message":"Provider disconnected"}}]}`, true, "Provider disconnected"},
@@ -169,6 +174,43 @@ func TestAnthropicIsSentItsReasoningTheWholeSchemaAndACacheMark(t *testing.T) {
 
 	c, _ = messages.hear(t, `{"content":[],"stop_reason":"model_context_window_exceeded"}`)
 	c.next(model.CutOff)
+}
+
+func TestAnthropicsReasoningKeepsItsPlaceAfterABlankText(t *testing.T) {
+	t.Parallel()
+	const blank, reasoning = `{"type":"text","text":""},`, `{"type":"thinking","thinking":"","signature":"s"},`
+	c, requests := messages.hear(t, `{"content":[`+reasoning+blank+reasoning+blank+`{"type":"tool_use","id":"a","name":"look_up","input":{}}],"stop_reason":"tool_use"}`)
+	c.next(model.WantsTools)
+	c.next(model.WantsTools, model.Message{Results: []model.Result{{CallID: "a", Text: "Tea."}}})
+	<-requests
+	sent := (<-requests).body
+	same(t, gjson.Get(sent, "messages.1.content.#.type").Raw, `["thinking","text","thinking","tool_use"]`)
+	same(t, gjson.Get(sent, "messages.1.content.1.text").Str, "(empty)")
+}
+
+func TestMistralIsNotSentAUsersMessageAfterATools(t *testing.T) {
+	t.Parallel()
+	for name, roles := range map[string]string{
+		"mistralai/Devstral-Small": `["system","user","assistant","tool","assistant","user"]`,
+		models.Small:               `["system","user","assistant","tool","user"]`,
+	} {
+		c, requests := format{model.OpenAI, name}.hear(t, `{"choices":[{"message":{"tool_calls":[{"id":"a","function":{"name":"look_up"}}]}}]}`)
+		c.next(model.WantsTools)
+		c.next(model.WantsTools, model.Message{Text: "This is your last turn.", Results: []model.Result{{CallID: "a", Text: "Tea."}}})
+		<-requests
+		same(t, gjson.Get((<-requests).body, "messages.#.role").Raw, roles)
+	}
+}
+
+func TestAChatServerIsToldATextsBoundsInWords(t *testing.T) {
+	t.Parallel()
+	c, requests := chat.hear(t, `{"choices":[{"message":{"content":"Hi."}}]}`)
+	c.Tools = []model.Tool{{Name: "save", Schema: json.RawMessage(`{"type":"object","properties":{"pattern":{"description":"A note.","maxLength":2000,"type":"string"},` +
+		`"images":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string","maxLength":36,"pattern":"^a+$"}}}}}}`)}}
+	c.next(model.Finished)
+	same(t, gjson.Get((<-requests).body, "tools.0.function.parameters").Value(), gjson.Parse(
+		`{"type":"object","properties":{"pattern":{"description":"A note. At most 2000 characters.","type":"string"},`+
+			`"images":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string","description":"At most 36 characters. It matches ^a+$"}}}}}}`).Value())
 }
 
 func TestOpenAIItselfIsAskedThroughResponses(t *testing.T) {
