@@ -80,6 +80,18 @@ func (r Run) Before(step Step) []Step {
 	return latest(slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return s.State != Done || s.Place >= step.Place }))
 }
 
+// EarlierTry gives the last result at the place of a step that is run again, unless a stage before it has been run again with it.
+func (r Run) EarlierTry(step Step) (Step, bool) {
+	if !slices.ContainsFunc(r.Before(step), func(s Step) bool { return s.EndedAt.After(r.StartedAt) }) {
+		for _, s := range slices.Backward(r.Steps) {
+			if s.Place == step.Place && s.State == Done {
+				return s, true
+			}
+		}
+	}
+	return Step{}, false
+}
+
 // Versions gives the steps that gave a post. Version 1 is the first.
 func (r Run) Versions() []Step {
 	return slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return s.State != Done || s.Gives != Post })

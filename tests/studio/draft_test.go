@@ -42,14 +42,15 @@ func TestAPersonDraftsComparesRunsAgainAndProposes(t *testing.T) {
 	d.owner.Submit(t, path+"/again", again)
 	has(t, d.ends(run, "Done"), "Version 3, from draft", "Result <b>5</b>")
 	rerun := d.turnsOf("post")[4]
-	has(t, rerun.Prompt, "Shorter, please.", "Result <b>1")
+	has(t, rerun.Prompt, "Shorter, please.", "Result <b>1", "earlier try:\n[\"Result <b>2")
 	lacks(t, rerun.Prompt, "Result <b>3", "Result <b>4")
 	if twice := d.owner.Post(t, path+"/again", again); twice.Status != http.StatusConflict || !strings.Contains(twice.Body, "Shorter, please.") {
 		t.Errorf("the same form again: %d", twice.Status)
 	}
-	d.owner.Submit(t, path+"/again", url.Values{"place": {"2"}, "steps": {"5"}, "onward": {"on"}})
+	d.owner.Submit(t, path+"/again", url.Values{"place": {"2"}, "steps": {"5"}, "onward": {"on"}, "wish": {"Be harsher."}})
 	has(t, d.ends(run, "Done"), "Version 4, from fit")
 	has(t, d.turnsOf("post")[6].Prompt, "Result <b>5", "Result <b>6")
+	lacks(t, d.turnsOf("post")[6].Prompt, "Result <b>4")
 	has(t, d.owner.Get(t, path+"?from=1&to=3").Body, "<del>2</del>", "<ins>5</ins>")
 
 	if made := d.proposalsOf(run); len(made) > 0 {

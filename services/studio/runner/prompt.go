@@ -119,6 +119,9 @@ func (c *conversation) describeTask(task *strings.Builder) {
 		fmt.Fprintf(task, "\nThe brief:\n%s\n", c.run.Brief)
 	}
 	if c.step.Wish != "" {
+		if tried, found := c.run.EarlierTry(c.step); found {
+			fmt.Fprintf(task, "\nThis stage's earlier try:\n%s\n", quote(tried.Result))
+		}
 		fmt.Fprintf(task, "\nThe person saw an earlier try, and asks:\n%s\n", c.step.Wish)
 	}
 }
