@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/pendra/pendra/internal/provider"
 	"github.com/pendra/pendra/tests/fakes/models"
@@ -147,6 +148,21 @@ func TestAFullQueueOrAPausedAccountCostsNoTokens(t *testing.T) {
 	has(t, d.ends(d.owner.StartRun(t, "/studio/chain", form), "Done"), "queue is full. Proposals waiting: 1.", "The account is not active.", "Tokens: 0")
 	if turns := d.model.Turns(); len(turns) != 1 {
 		t.Errorf("the model had %d turns besides its test", len(turns)-1)
+	}
+}
+
+func TestTheNextRunIsNotPromisedOnADateThatHasHadOne(t *testing.T) {
+	d := newDesk(t, provider.OpenAI, diligent(90))
+	form := instance.ChainForm(false, d.account)
+	form.Set("on", "on")
+	form.Set("time", time.Now().UTC().Add(6*time.Hour).Format("15:04"))
+	const next = "SELECT (due_at AT TIME ZONE due_zone)::date FROM studios WHERE team_id = " + ofTeam
+	d.owner.Submit(t, "/studio/chain", form)
+	first := one[time.Time](d, next, d.account)
+	d.exec("INSERT INTO runs (team_id, kind, member_id, slot, state) SELECT team_id, 'chain', id, $2, 'Done' FROM members WHERE team_id = "+ofTeam, d.account, first)
+	d.owner.Submit(t, "/studio/chain", form)
+	if got := one[time.Time](d, next, d.account); !got.Equal(first.AddDate(0, 0, 1)) {
+		t.Errorf("after a run on %s, the next is on %s", first, got)
 	}
 }
 

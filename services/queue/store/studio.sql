@@ -27,7 +27,9 @@ UNION ALL
 (SELECT s.team_id, s.due_at::timestamptz, false FROM studios s WHERE s.due_at > now() ORDER BY s.due_at LIMIT 1);
 
 -- name: GetChainOwner :one
-SELECT m.id, t.time_zone, now()::timestamptz AS now FROM teams t JOIN members m ON m.team_id = t.id
+SELECT m.id, t.time_zone, now()::timestamptz AS now,
+       coalesce((SELECT to_char(max(r.slot), 'YYYY-MM-DD') FROM runs r WHERE r.team_id = t.id), '')::text AS last_slot
+FROM teams t JOIN members m ON m.team_id = t.id
 WHERE t.id = $1 AND m.role = 'owner' AND m.removed_at IS NULL ORDER BY m.created_at LIMIT 1;
 
 -- name: PutProvider :exec

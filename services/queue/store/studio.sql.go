@@ -64,7 +64,9 @@ func (q *Queries) DeleteStage(ctx context.Context, arg DeleteStageParams) error 
 }
 
 const getChainOwner = `-- name: GetChainOwner :one
-SELECT m.id, t.time_zone, now()::timestamptz AS now FROM teams t JOIN members m ON m.team_id = t.id
+SELECT m.id, t.time_zone, now()::timestamptz AS now,
+       coalesce((SELECT to_char(max(r.slot), 'YYYY-MM-DD') FROM runs r WHERE r.team_id = t.id), '')::text AS last_slot
+FROM teams t JOIN members m ON m.team_id = t.id
 WHERE t.id = $1 AND m.role = 'owner' AND m.removed_at IS NULL ORDER BY m.created_at LIMIT 1
 `
 
@@ -72,12 +74,18 @@ type GetChainOwnerRow struct {
 	ID       uuid.UUID
 	TimeZone string
 	Now      time.Time
+	LastSlot string
 }
 
 func (q *Queries) GetChainOwner(ctx context.Context, id uuid.UUID) (GetChainOwnerRow, error) {
 	row := q.db.QueryRow(ctx, getChainOwner, id)
 	var i GetChainOwnerRow
-	err := row.Scan(&i.ID, &i.TimeZone, &i.Now)
+	err := row.Scan(
+		&i.ID,
+		&i.TimeZone,
+		&i.Now,
+		&i.LastSlot,
+	)
 	return i, err
 }
 

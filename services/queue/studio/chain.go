@@ -91,6 +91,10 @@ func schedule(ctx context.Context, q *store.Queries, team uuid.UUID, minute int3
 		return "", owner, err
 	}
 	before, next := slotsAround(found.Now, minute, zone)
+	// A date that has had its run gets no other, so the panel must not promise one.
+	if next.In(zone).Format(time.DateOnly) == found.LastSlot {
+		_, next = slotsAround(next, minute, zone)
+	}
 	return before.In(zone).Format(time.DateOnly), found.ID, q.SetChainDue(ctx, store.SetChainDueParams{TeamID: team, DueAt: &next, DueZone: found.TimeZone})
 }
 
