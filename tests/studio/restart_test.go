@@ -175,3 +175,23 @@ func TestOnlyALiveRunsCurrentStepGetsACredential(t *testing.T) {
 		t.Errorf("%d credentials outlast the cancellation", live)
 	}
 }
+
+func TestAChainOutlivesAnAccountThatIsRemovedInItsStage(t *testing.T) {
+	writing, removed := make(chan struct{}, 1), make(chan struct{})
+	d := newDesk(t, provider.OpenAI, func(turn models.Turn) models.Answer {
+		if stageOf(turn) == "writer" && turn.Number == 1 && strings.Contains(turn.Prompt, `"sky"`) {
+			writing <- struct{}{}
+			select {
+			case <-removed:
+			case <-turn.Done:
+			}
+		}
+		return diligent(90)(turn)
+	})
+	sea := d.AddAccount(t, "bluesky", "sea", "--dry-run")
+	run := d.startChain(sea)
+	<-writing
+	d.owner.Submit(t, "/accounts/"+d.account+"/remove", url.Values{"name": {"sky"}})
+	close(removed)
+	has(t, d.ends(run, "Done"), "1 proposal")
+}
