@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"time"
@@ -34,8 +33,8 @@ const (
 )
 
 // call serves tools/call for any tool in the catalogue. A refusal is a result, not an error.
-func (g *gateway) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	conn, tool := connectionOf(ctx), contract.Named(request.Params.Name)
+func (g *gateway) call(ctx context.Context, tool *contract.Tool, request *mcp.CallToolRequest) *toolResult {
+	conn := connectionOf(ctx)
 	began := time.Now()
 	body, err := g.forward(ctx, conn, tool, request.Params)
 	metrics.TimeTool(tool.Name, time.Since(began))
@@ -50,11 +49,7 @@ func (g *gateway) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.
 	if !wrote && (!flood || g.limits.worthLogging(conn.credential.ID)) {
 		g.audit.add(ctx, auditRow(&conn.credential, role.Name(conn.role), tool.Name, refused))
 	}
-	return &mcp.CallToolResult{
-		IsError:           refused != nil,
-		StructuredContent: json.RawMessage(body),
-		Content:           []mcp.Content{&mcp.TextContent{Text: string(body)}},
-	}, nil
+	return newToolResult(request, body, refused != nil)
 }
 
 func (g *gateway) forward(ctx context.Context, conn *connection, tool *contract.Tool, params *mcp.CallToolParamsRaw) ([]byte, error) {

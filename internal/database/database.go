@@ -27,8 +27,8 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 		return nil, err
 	}
 	config.MaxConns = 8
-	config.MaxConnIdleTime = 20 * time.Second
-	config.HealthCheckPeriod = 10 * time.Second
+	config.MaxConnIdleTime = 10 * time.Second
+	config.HealthCheckPeriod = 2 * time.Second
 	config.PingTimeout, config.ConnConfig.DialFunc = 3*time.Second, watchful.DialContext
 	config.ConnConfig.ConnectTimeout = 5 * time.Second
 	maps.Copy(config.ConnConfig.RuntimeParams, planning)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pendra/pendra/internal/contract"
 	"github.com/pendra/pendra/tests/instance"
@@ -32,6 +33,8 @@ type benchCase struct {
 	// smallTeam makes the call in the team that is small on both instances.
 	smallTeam bool
 	limits
+	// lengthy says that it copies the whole database, so the large instance has it only under -only.
+	lengthy bool
 	// reset makes room for a batch of calls.
 	reset func(testing.TB, *stage)
 	// run, for a command that does not end by itself, takes the place of running it to its end.
@@ -62,6 +65,9 @@ func allCases() (all []benchCase) {
 
 func (c benchCase) load(t testing.TB, s *stage, revision string) load {
 	l := load{name: c.name, cpu: s.cpu, limits: c.limits}
+	if strings.HasPrefix(c.name, "propose_") {
+		l.lingers = 220 * time.Millisecond // queue-svc gathers proposals for 200 ms before it works out their warnings.
+	}
 	if c.smallTeam {
 		s = s.small
 	}

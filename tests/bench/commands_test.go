@@ -21,6 +21,8 @@ import (
 
 const newSite = "-C $folder --state $folder --listen 127.0.0.1:0"
 
+var once = limits{most: 1, alone: true}
+
 var commands = []benchCase{
 	{name: "account list", given: "--team main", shows: "busy"},
 	{name: "key list", given: "--team main"},
@@ -28,11 +30,13 @@ var commands = []benchCase{
 	{name: "team list", shows: "main", whole: true},
 	{name: "health", given: "writer"},
 	{name: "version"},
+	{name: "idle, only its start", given: "--help"},
 	{name: "profile, of the heap", given: "writer $folder/heap.pprof --heap"},
 	{name: "doctor", limits: limits{alone: true}},
 	{name: "workspace init", given: "$folder --team main", shows: "Files created"},
 	{name: "site init", given: newSite + " --address https://example.com --content posts --path /{key}/", shows: "Secret"},
 	{name: "site serve", given: "-C $site --state $siteState --listen 127.0.0.1:0", limits: limits{alone: true}, run: untilItPrints},
+	{name: "metrics, until it listens", given: "--listen 127.0.0.1:0", limits: limits{alone: true}, run: untilItPrints},
 	{name: "key create", given: "--name k$unique --team main"},
 	{name: "key revoke", given: "$spare --team main", limits: limits{most: many}, reset: addKeys},
 	{name: "source add", given: "https://example.com/$unique --team main", shows: "Approved"},
@@ -40,6 +44,9 @@ var commands = []benchCase{
 	{name: "account add", given: "--platform x --name a$unique --dry-run --team main"},
 	{name: "team link", given: "--team main", limits: limits{alone: true}},
 	{name: "team create", given: "t$unique"},
+	{name: "team delete, an empty one", given: "$spare --yes", shows: "Deleted", limits: once, reset: func(t testing.TB, s *stage) {
+		s.spare = []string{s.Instance.NewTeam(t).Name}
+	}},
 	{name: "demo", given: "--team main", limits: limits{alone: true}},
 	{name: "init, again", given: "--database-url $database", limits: limits{alone: true}},
 	{name: "serve, until ready", given: "analyst", limits: limits{alone: true}, run: untilHealthy},
@@ -47,7 +54,11 @@ var commands = []benchCase{
 	{name: "restore", whole: true, limits: limits{most: 1, alone: true}, reset: backUp(), run: restoreElsewhere},
 	{name: "resume", shows: "publishes again", whole: true, limits: limits{most: 1, alone: true}, reset: backUp("--move")},
 	{name: "rotate-keys, and the next start", limits: limits{most: 1, alone: true}, reset: stop, run: thenStartAgain},
-	{name: "up, a restart", limits: limits{most: 1, alone: true}, reset: stop, run: startAgain},
+	{name: "backup", given: "$folder/backup", shows: "is written", limits: once, lengthy: true},
+	{name: "restore", given: "$spare --data $folder", shows: "is restored", limits: once, lengthy: true, reset: backingUp()},
+	{name: "resume", shows: "publishes again", limits: once, lengthy: true, reset: backingUp("--move")},
+	{name: "rotate-keys", shows: "are new", limits: once, reset: stop},
+	{name: "up, a restart", limits: once, reset: stop, run: startAgain},
 }
 
 func (s *stage) runCommand(t testing.TB, c benchCase, n int) ([]byte, error) {
@@ -58,12 +69,17 @@ func (s *stage) runCommand(t testing.TB, c benchCase, n int) ([]byte, error) {
 	if c.run != nil {
 		return nil, c.run(t, s, arguments)
 	}
-	running := instance.Command(t, nil, append(arguments, "--data", string(s.Instance.Folder))...)
+	running := s.command(t, arguments)
 	printed, err := running.CombinedOutput()
 	if s.count(running); err != nil {
 		err = fmt.Errorf("%w: %s", err, printed)
 	}
 	return printed, err
+}
+
+// command acts on the stage's instance, unless it has a --data of its own.
+func (s *stage) command(t testing.TB, arguments []string) *exec.Cmd {
+	return instance.Command(t, []string{"PENDRA_DATA=" + string(s.Instance.Folder)}, arguments...)
 }
 
 // count adds an ended command's own CPU time to the instance's.
@@ -83,8 +99,9 @@ func (s *stage) runUntil(running *exec.Cmd, ready func() error) error {
 }
 
 func untilItPrints(t testing.TB, s *stage, arguments []string) error {
-	running := instance.Command(t, nil, arguments...)
+	running := s.command(t, arguments)
 	output, _ := running.StdoutPipe() // It fails only for a command that has started.
+	running.Stderr = running.Stdout
 	return s.runUntil(running, func() error {
 		_, err := bufio.NewReader(output).ReadString('\n')
 		return err
@@ -136,6 +153,14 @@ func restoreElsewhere(t testing.TB, s *stage, _ []string) error {
 	running := instance.Command(t, nil, "restore", filepath.Join(s.scratch, "pendra.backup"), "--data", s.newFolder())
 	defer s.count(running)
 	return running.Run()
+}
+
+// backingUp makes a backup, as $spare.
+func backingUp(flags ...string) func(testing.TB, *stage) {
+	return func(t testing.TB, s *stage) {
+		s.spare = []string{filepath.Join(s.newFolder(), "backup")}
+		s.Instance.Run(t, append([]string{"backup", s.spare[0]}, flags...)...)
+	}
 }
 
 // addKeys gives each call a key of its own, as $spare.
