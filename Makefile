@@ -77,9 +77,9 @@ test-compose: build
 test-postgres: build
 	$(GO_TEST) -tags postgres -run 'PostgreSQL' ./tests/backups
 
-# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes.
+# Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes, and SKIP names a test to leave out.
 test-kubernetes: build
-	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes $(if $(SILENT),-silent)
+	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes -skip '$(SKIP)' $(if $(SILENT),-silent)
 
 # Tests the last commit. Needs root, git, curl, iproute2 and systemd-analyze. Its tests mostly wait, so many run at once.
 test-release: build

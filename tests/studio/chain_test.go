@@ -58,7 +58,7 @@ func TestTheChainGoesFromAFeedToPendingProposals(t *testing.T) {
 			}
 
 			again := d.startChain(second)
-			has(t, d.ends(again, "Done"), "0 proposals", "No new finding waits for a score.", "already been proposed")
+			has(t, d.ends(again, "Done"), "0 proposals", "No new finding waits for a score.", "already has a proposal.")
 		})
 	}
 }
@@ -119,7 +119,9 @@ func TestTheChainsBoundsHoldWhateverItsModelDoes(t *testing.T) {
 		}
 		answer = models.Use("propose_post", args{"text": "About nothing"})
 		for _, finding := range slices.Concat(*weak.Load(), *strong.Load()) {
-			answer.Calls = append(answer.Calls, models.Use("propose_post", args{"text": "About " + finding, "findingId": finding}).Calls...)
+			for _, opening := range []string{"About ", "Again about "} {
+				answer.Calls = append(answer.Calls, models.Use("propose_post", args{"text": opening + finding, "findingId": finding}).Calls...)
+			}
 		}
 		return answer
 	})
@@ -132,7 +134,7 @@ func TestTheChainsBoundsHoldWhateverItsModelDoes(t *testing.T) {
 	weak.Store(new(findings[:1]))
 	strong.Store(new(findings[1:]))
 	run := d.startChain()
-	has(t, d.ends(run, "Done"), "2 proposals", "a finding that scored 70 or more", "This run has made its 2")
+	has(t, d.ends(run, "Done"), "2 proposals", "a finding that scored 70 or more", "already been proposed", "This run has made its 2")
 	if cited := one[[]string](d, "SELECT ARRAY(SELECT finding_id::text FROM proposals WHERE run_id = $1 ORDER BY created_at)", run); !slices.Equal(cited, findings[1:3]) {
 		t.Errorf("proposed %v, want %v", cited, findings[1:3])
 	}

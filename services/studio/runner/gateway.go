@@ -68,11 +68,15 @@ func (c connection) tools(ctx context.Context) (tools []model.Tool, err error) {
 type answer struct {
 	text string
 	// why is a refusal's message for the person.
-	why           say.Phrase
-	Code, Message string
-	Total         int
-	Applied       bool
+	why                 say.Phrase
+	Code, Message       string
+	Total               int
+	Findings, Proposals []citing
+	Applied             bool
 }
+
+// citing is a row of list_findings or list_proposals.
+type citing struct{ FindingID string }
 
 // refused answers a call that does not get as far as the gateway.
 func refused(why *refusal.Error) answer {

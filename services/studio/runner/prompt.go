@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,6 +61,7 @@ func (c *conversation) briefings() (calls []briefing) {
 func (c *conversation) prepare(ctx context.Context) (err error) {
 	var task strings.Builder
 	fmt.Fprintf(&task, "It is %s.\n", time.Now().UTC().Format("Monday 2006-01-02 15:04 MST"))
+	var findings answer
 	for _, b := range c.briefings() {
 		arguments := json.RawMessage("{}")
 		if b.arguments != nil {
@@ -78,6 +80,10 @@ func (c *conversation) prepare(ctx context.Context) (err error) {
 			return failStep(say.F("Pendra could not read %s for the model: %s", b.tool, got.why))
 		case got.Total == 0 && !b.ifNone.IsZero():
 			return skipStep(b.ifNone)
+		case b.tool == "list_findings":
+			findings = got
+		case b.tool == "list_proposals" && allProposed(findings, got.Proposals):
+			return skipStep(say.F("Each finding that is good enough already has a proposal."))
 		}
 		fmt.Fprintf(&task, "\nWhat %s %s gives:\n%s\n", b.tool, arguments, got.text)
 	}
@@ -93,6 +99,10 @@ func (c *conversation) prepare(ctx context.Context) (err error) {
 	c.request.Model, c.request.System = c.step.Model, fmt.Sprintf(frame, c.limits.StageTurns, end, c.step.Instruction)
 	c.request.Messages = []model.Message{{Text: task.String()}}
 	return nil
+}
+
+func allProposed(findings answer, proposals []citing) bool {
+	return findings.Total == len(findings.Findings) && !slices.ContainsFunc(findings.Findings, func(f citing) bool { return !slices.Contains(proposals, f) })
 }
 
 // describeTask quotes what came from outside, so that it cannot pass for a heading of Pendra's.

@@ -15,7 +15,6 @@ const (
 	listingTimeout = 5 * time.Second
 	// trialTimeout ends before queue-svc stops waiting.
 	trialTimeout = 35 * time.Second
-	trialOutput  = 1024
 	mostModels   = 1000
 )
 
@@ -37,7 +36,7 @@ func (r *Runner) Try(ctx context.Context, team, provider uuid.UUID) (models []st
 		trial, cancel := context.WithTimeout(ctx, trialTimeout)
 		defer cancel()
 		reply, err = client.Reply(trial, model.Request{
-			Model: name, MaxTokens: trialOutput, Tools: []model.Tool{submitPost},
+			Model: name, MaxTokens: usualOutput, Tools: []model.Tool{submitPost},
 			Messages: []model.Message{{Text: `This is a test of the connection. Call ` + submitTool + ` with the text "Hello".`}},
 		})
 	}
