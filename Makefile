@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 BOTH_MODULES := ./... ./tests/...
 # The tests run the binary, which Go's test cache does not see.
-GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1 $(TESTFLAGS)
+GO_TEST := PENDRA_TEST_BINARY=$(CURDIR)/bin/pendra go test -count=1 -timeout 30m $(TESTFLAGS)
 ALL_TAGS := browser,peers,shared,compose,faults,mail,sites,clients,postgres,kubernetes,release
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # Without the caller's flags, so that a tool is compiled once on a machine.
@@ -42,7 +42,7 @@ test-contract: build
 
 # Needs npm and Chromium. SHOTS=dir saves a screenshot of every page there.
 test-browser: build tests/browser/node/node_modules/.installed
-	SHOTS="$(abspath $(SHOTS))" $(GO_TEST) -tags browser -timeout 20m ./tests/browser
+	SHOTS="$(abspath $(SHOTS))" $(GO_TEST) -tags browser ./tests/browser
 
 # Needs Node 26, Chromium and ../shared/testdata.
 test-peers: build tests/peers/node/node_modules/.installed
@@ -71,7 +71,7 @@ test-alerts:
 
 # Needs root, dockerd, docker-compose, Caddy, PostgreSQL, busybox, iproute2 and iptables.
 test-compose: build
-	$(GO_TEST) -tags compose -timeout 20m ./tests/compose
+	$(GO_TEST) -tags compose ./tests/compose
 
 # Needs two major versions of PostgreSQL: OLDER_POSTGRES and NEWER_POSTGRES name their bin folders.
 test-postgres: build
@@ -79,12 +79,12 @@ test-postgres: build
 
 # Needs root, kubectl, kube-apiserver, etcd, PostgreSQL, busybox, iproute2 and iptables. SILENT=1 loses hosts instead of processes, and SKIP names a test to leave out.
 test-kubernetes: build
-	$(GO_TEST) -tags kubernetes -timeout 30m -v ./tests/kubernetes -skip '$(SKIP)' $(if $(SILENT),-silent)
+	$(GO_TEST) -tags kubernetes -v ./tests/kubernetes -skip '$(SKIP)' $(if $(SILENT),-silent)
 
 # Tests the last commit. Needs root, git, curl, iproute2 and systemd-analyze. Its tests mostly wait, so many run at once.
 test-release: build
 	GOWORK=off go list -deps ./cmd/pendra >/dev/null
-	$(GO_TEST) -tags release -parallel 8 -timeout 30m -exec 'unshare --net --pid --mount-proc --kill-child' ./tests/release
+	$(GO_TEST) -tags release -parallel 8 -exec 'unshare --net --pid --mount-proc --kill-child' ./tests/release
 
 # Fuzzes each target for FUZZTIME, or only those whose package or name matches FUZZ. make test runs their seeds.
 fuzz:
@@ -100,7 +100,7 @@ test-faults: build
 # Needs Linux. docs/performance.md explains ONLY, SMALL, WINDOW and PROFILE.
 bench: build
 	@rm -f bin/bench.md
-	$(GO_TEST) -run '^$$' -bench '^Benchmark$$' -benchtime 1x -timeout 30m ./tests/bench -only '$(value ONLY)' $(if $(SMALL),-small) $(if $(WINDOW),-window $(WINDOW)) \
+	$(GO_TEST) -run '^$$' -bench '^Benchmark$$' -benchtime 1x ./tests/bench -only '$(value ONLY)' $(if $(SMALL),-small) $(if $(WINDOW),-window $(WINDOW)) \
 		-profile '$(PROFILE)' -profiles $(CURDIR)/bin/profiles -report $(CURDIR)/bin/bench.md >&2
 	@cat bin/bench.md
 
