@@ -149,6 +149,7 @@ services:
     <<: *service
     command: [serve, studio]
     healthcheck: {<<: *health, test: [CMD, pendra, health, studio]}
+    depends_on: {<<: *servers, queue: *outlasts}
     networks: [studio-postgres, studio-nats, studio-gateway, studio-out]
     volumes:
       - secrets-studio:/data/secrets/studio:ro

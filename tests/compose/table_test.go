@@ -147,6 +147,7 @@ func TestEverySettingIsPassedOn(t *testing.T) {
 	}
 	delete(want, "PENDRA_METRICS") // No service opens a port for them.
 	maps.Copy(want, map[string]string{"PENDRA_MCP": "0.0.0.0:7410", "PENDRA_PANEL": "0.0.0.0:7411", "PENDRA_NATS_URL": "nats://nats:4222"})
+	want["PENDRA_GATEWAY_URL"] = "http://gateway:7410"
 	f := readFile(t)
 	for _, name := range serviceNames() {
 		same(t, name+"'s environment", f.Services[name].Environment, want)
@@ -166,7 +167,7 @@ func TestAServiceHasTimeToStopAndOutlastsItsCallers(t *testing.T) {
 			t.Errorf("%s is killed after %s", name, grace)
 		}
 		for _, other := range reach.Table {
-			if (s.Calls(other) || s.Name == reach.Queue && slices.Contains(s.Asks, other.Name)) && !stopsBefore(name, string(other.Name)) {
+			if (s.Calls(other) || s.StopTurn() < other.StopTurn() && slices.Contains(s.Asks, other.Name)) && !stopsBefore(name, string(other.Name)) {
 				t.Errorf("%s may stop before %s", other.Name, name)
 			}
 		}
