@@ -68,8 +68,8 @@ func attribute(families []*dto.MetricFamily, service reach.Name) []*dto.MetricFa
 	families = slices.DeleteFunc(families, func(f *dto.MetricFamily) bool { return f.GetName() == upName })
 	for _, family := range families {
 		for _, metric := range family.GetMetric() {
-			labels := slices.DeleteFunc(metric.GetLabel(), func(l *dto.LabelPair) bool { return l.GetName() == serviceLabel })
-			metric.Label = append(labels, &dto.LabelPair{Name: new(serviceLabel), Value: new(string(service))})
+			metric.Label = slices.DeleteFunc(metric.GetLabel(), func(l *dto.LabelPair) bool { return l.GetName() == serviceLabel })
+			metric.Label = append(metric.Label, &dto.LabelPair{Name: new(serviceLabel), Value: new(string(service))})
 			slices.SortFunc(metric.Label, func(a, b *dto.LabelPair) int { return strings.Compare(a.GetName(), b.GetName()) })
 		}
 	}

@@ -125,11 +125,12 @@ func CheckArticle(article site.Article, fieldOf func(version int, field string) 
 			return refusal.New(refusal.InvalidParameter, fieldOf(i, "fields"), "There can be at most %d fields, and none may hold a control character.", site.MaxFields)
 		}
 		for name, value := range v.Fields {
-			if name == "" || strings.Contains(name, "\n") || strings.Contains(name, ": ") {
+			switch {
+			case name == "" || strings.Contains(name, "\n") || strings.Contains(name, ": "):
 				return refusal.New(refusal.InvalidParameter, fieldOf(i, "fields"), "%.100q cannot be a field’s name.", name)
-			} else if hasExponent(value) {
+			case hasExponent(value):
 				return refusal.New(refusal.InvalidParameter, fieldOf(i, "fields"), "The field %.100q has a number with an exponent. Write it out, or put it in quotation marks.", name)
-			} else if isTooDeep(value) {
+			case isTooDeep(value):
 				return refusal.New(refusal.TooLong, fieldOf(i, "fields"), "The field %.100q is nested more than %d deep.", name, maxFieldDepth)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -151,7 +152,7 @@ func (t trace) value(v value, within []*ast.CallExpr) {
 		if function, ok := t.info.TypeOf(expr.Fun).(*types.Signature); !ok || passesOn.MatchString(t.callee(expr)) {
 			inside(expr.Args...)
 		} else if v.result < function.Results().Len() {
-			t.variable(function.Results().At(v.result).Origin(), append(within[:len(within):len(within)], expr))
+			t.variable(function.Results().At(v.result).Origin(), append(slices.Clip(within), expr))
 		}
 	}
 }

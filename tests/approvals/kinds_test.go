@@ -14,7 +14,7 @@ func TestKindsOtherThanPosts(t *testing.T) {
 	s := newSite(t)
 	hear := func(d *desk, text string) string {
 		return d.AddComment(d.t, d.AddAccount(d.t, "mastodon", "toots", "--dry-run"), instance.Comment{
-			Remark: comment.Remark{Author: "@ada", Text: text}, Above: []comment.Remark{{Own: true, Text: "The post."}}, Mention: "@ada", Visibility: comment.Direct,
+			Author: "@ada", Text: text, Above: []comment.Remark{{Own: true, Text: "The post."}}, Mention: "@ada", Visibility: comment.Direct,
 		})
 	}
 

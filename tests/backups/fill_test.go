@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/reach"
 	"github.com/pendra/pendra/internal/seal"
 	"github.com/pendra/pendra/tests/fakes/telegram"
@@ -117,8 +116,8 @@ func (f *filled) fillArticles() {
 
 func (f *filled) fillReplies() {
 	account := f.AccountID(f.t, "mastodon")
-	f.ids["comment"] = f.AddComment(f.t, account, instance.Comment{Remark: comment.Remark{Author: "A reader", Text: "How often do you drill?"}})
-	answered := f.AddComment(f.t, account, instance.Comment{Remark: comment.Remark{Author: "Another reader", Text: "Does it work?"}})
+	f.ids["comment"] = f.AddComment(f.t, account, instance.Comment{Author: "A reader", Text: "How often do you drill?"})
+	answered := f.AddComment(f.t, account, instance.Comment{Author: "Another reader", Text: "Does it work?"})
 	f.ids["reply"] = f.schedule(f.reply(answered), "7 days")
 }
 

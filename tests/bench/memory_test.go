@@ -45,7 +45,7 @@ func measureMemory(b *testing.B, r *report) {
 		{"Writer", "list_accounts"}, {"Curator", "list_findings"}, {"Responder", "list_notifications"}, {"Analyst", "get_style_profile"},
 		{"Operator", "list_accounts"}, {"Scout", "get_interest_profile"}, {"Writer", "get_account_profile"},
 	}
-	load{name: "the mix of calls", limits: limits{most: scaled(100_000)}, call: func(n int) error {
+	load{name: "the mix of calls", most: scaled(100_000), call: func(n int) error {
 		next, arguments := mix[n%len(mix)], "{}"
 		if n%50 == 1 {
 			next.role, next.tool, arguments = "Writer", "propose_post", fmt.Sprintf(`{"text":%q}`, sentence())

@@ -53,17 +53,17 @@ var writingTools = []benchCase{
 	{name: "save_finding", given: `{"url":"$web/stories/$unique","title":"$sentence","summary":"$sentence"}`, shows: applied},
 	{name: "score_finding", given: `{"findingId":"$finding","score":50,"reason":"$sentence"}`, shows: applied},
 	{name: "update_style_profile", given: `{"account":"feed","minLength":10,"sampleSize":$unique}`, shows: applied},
-	{name: "create_upload", given: `{"fileName":"$unique.png"}`, shows: applied, limits: limits{most: 400}, reset: executing(
+	{name: "create_upload", given: `{"fileName":"$unique.png"}`, shows: applied, most: 400, reset: executing(
 		"DELETE FROM uploads WHERE team_id = $1 AND picture IS NULL")},
-	{name: "propose_comment_reply", given: `{"commentId":"$spare","text":"$sentence"}`, shows: applied, limits: limits{most: spareComments}, reset: addComments},
-	{name: "flag_comment", given: `{"commentId":"$spare","reason":"$sentence"}`, shows: applied, limits: limits{most: spareComments}, reset: addComments},
-	{name: "propose_source", given: `{"url":"https://example.com/$unique","reason":"$sentence"}`, shows: applied, limits: limits{most: 50}, reset: dropping("source")},
-	{name: "propose_interest_profile", given: `{"topics":["$unique"],"reason":"$sentence"}`, shows: applied, limits: limits{most: 50}, reset: dropping("interest_profile")},
-	{name: "propose_studio_draft, one stage", given: `{"account":"busy","brief":"$sentence","stages":["draft"]}`, shows: `"state":"Done"`, limits: limits{most: 10, alone: true}},
-	{name: "propose_from_studio", given: `{"draftId":"$spare"}`, shows: applied, limits: limits{most: many}, reset: addStudioDrafts},
-	{name: "propose_article", given: `{"key":"k$unique","title":"$word",` + articleFields + `}`, shows: applied, limits: limits{most: 50}},
-	{name: "propose_article_update", given: `{"articleProposalId":"$liveArticle","title":"$unique"}`, shows: applied, limits: limits{most: many}, reset: freeArticles},
-	{name: "propose_article_removal", given: `{"articleProposalId":"$liveArticle","reason":"$sentence"}`, shows: applied, limits: limits{most: many}, reset: freeArticles},
+	{name: "propose_comment_reply", given: `{"commentId":"$spare","text":"$sentence"}`, shows: applied, most: spareComments, reset: addComments},
+	{name: "flag_comment", given: `{"commentId":"$spare","reason":"$sentence"}`, shows: applied, most: spareComments, reset: addComments},
+	{name: "propose_source", given: `{"url":"https://example.com/$unique","reason":"$sentence"}`, shows: applied, most: 50, reset: dropping("source")},
+	{name: "propose_interest_profile", given: `{"topics":["$unique"],"reason":"$sentence"}`, shows: applied, most: 50, reset: dropping("interest_profile")},
+	{name: "propose_studio_draft, one stage", given: `{"account":"busy","brief":"$sentence","stages":["draft"]}`, shows: `"state":"Done"`, most: 10, alone: true},
+	{name: "propose_from_studio", given: `{"draftId":"$spare"}`, shows: applied, most: many, reset: addStudioDrafts},
+	{name: "propose_article", given: `{"key":"k$unique","title":"$word",` + articleFields + `}`, shows: applied, most: 50},
+	{name: "propose_article_update", given: `{"articleProposalId":"$liveArticle","title":"$unique"}`, shows: applied, most: many, reset: freeArticles},
+	{name: "propose_article_removal", given: `{"articleProposalId":"$liveArticle","reason":"$sentence"}`, shows: applied, most: many, reset: freeArticles},
 }
 
 // callTool calls as Writer if it may, and otherwise as the tool's first role.

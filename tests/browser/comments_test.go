@@ -41,7 +41,7 @@ func commentScenes(t *testing.T, s *stage) []scene {
 	d.owner.Decide(t, failed, "approve", nil)
 	d.writer.WaitForState(t, failed, "Failed")
 	private := reply(d.AddComment(t, d.AddAccount(t, "mastodon", "toots", "--dry-run"), instance.Comment{
-		Remark: comment.Remark{Author: "@ada@social.example", Text: "Could you send me the checklist?"}, Mention: "@ada@social.example", Visibility: comment.Direct,
+		Author: "@ada@social.example", Text: "Could you send me the checklist?", Mention: "@ada@social.example", Visibility: comment.Direct,
 		Above: []comment.Remark{{Own: true, Text: "A restore drill takes an hour.", At: time.Now()}, {Gap: true}, {Author: "@bob", Text: "Only an hour?"}},
 	}), "Gladly. It is on its way.")
 

@@ -106,7 +106,7 @@ func (i *internet) resolve(conn net.PacketConn) {
 		}
 		question := query.Questions[0]
 		i.asked.Store(question.Name.String(), true)
-		reply := dnsmessage.Message{Header: dnsmessage.Header{ID: query.ID, Response: true, RecursionAvailable: true}, Questions: query.Questions}
+		reply := dnsmessage.Message{ID: query.ID, Response: true, RecursionAvailable: true, Questions: query.Questions}
 		if question.Name.String() != newsHost+"." {
 			reply.RCode = dnsmessage.RCodeNameError
 		} else if question.Type == dnsmessage.TypeA {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	product "github.com/pendra/pendra/internal/instance"
 	"github.com/pendra/pendra/tests/instance"
 )
 
@@ -20,7 +19,7 @@ const (
 	postText = "Walls hold, çünkü each has a test."
 )
 
-var published = &instance.Instance{Addresses: product.Addresses{MCP: "http://127.0.0.1:7410/mcp", Panel: panelURL}}
+var published = &instance.Instance{MCP: "http://127.0.0.1:7410/mcp", Panel: panelURL}
 
 type args = instance.Args
 

@@ -13,12 +13,11 @@ import (
 	"strings"
 	"testing"
 
-	product "github.com/pendra/pendra/internal/instance"
 	"github.com/pendra/pendra/tests/instance"
 )
 
 // Caddy signs for names under .localhost itself.
-var public = &instance.Instance{Addresses: product.Addresses{MCP: "https://mcp.localhost/mcp", Panel: "https://panel.localhost"}}
+var public = &instance.Instance{MCP: "https://mcp.localhost/mcp", Panel: "https://panel.localhost"}
 
 func (u *user) goThroughCaddy(t *testing.T) {
 	t.Setenv("PENDRA_MCP_URL", public.MCP)

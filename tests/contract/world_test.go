@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pendra/pendra/internal/comment"
 	"github.com/pendra/pendra/internal/provider"
 	"github.com/pendra/pendra/tests/fakes/website"
 	"github.com/pendra/pendra/tests/instance"
@@ -93,7 +92,7 @@ func newWorld(t *testing.T) *world {
 	w.site = serveSite(t, w.mark)
 	accountID := w.AddAccount(t, "bluesky", w.mark, "--dry-run")
 	for i := range w.comments {
-		w.comments[i] = w.AddComment(t, accountID, instance.Comment{Remark: comment.Remark{Author: "@ada", Text: "Comment " + w.mark}})
+		w.comments[i] = w.AddComment(t, accountID, instance.Comment{Author: "@ada", Text: "Comment " + w.mark})
 	}
 	w.Run(t, "source", "add", w.feedURL())
 	w.Owner(t).Submit(t, "/interests", url.Values{"topics": {w.mark}, "version": {"0"}})

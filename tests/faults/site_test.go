@@ -63,7 +63,7 @@ func startSite(t *testing.T, relayFor func(replica int) string) *site {
 	t.Cleanup(panel.Close)
 	t.Cleanup(media.Close)
 	s.browser = panel.Client().Transport
-	s.Instance = &instance.Instance{Folder: folders[0], Addresses: product.Addresses{MCP: "http://" + gateway + "/mcp", Panel: panel.URL}}
+	s.Instance = &instance.Instance{Folder: folders[0], MCP: "http://" + gateway + "/mcp", Panel: panel.URL}
 
 	env := append(slices.Clone(instance.Open),
 		"PENDRA_NATS_URL=nats://"+broker, "PENDRA_MCP="+gateway, "PENDRA_PANEL_URL="+panel.URL, "PENDRA_MEDIA_URL="+media.URL)

@@ -195,7 +195,7 @@ func (i *Instance) Wait() error { return <-i.exited }
 // Kill ends `pendra up` with SIGKILL, and returns once its children have let go of its output.
 func (i *Instance) Kill() {
 	_ = i.Process.Kill()
-	<-i.exited
+	<-i.exited //nolint:errcheck // It was killed.
 }
 
 // Output is all that the instance has printed.

@@ -3,6 +3,7 @@
 package kubernetes
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -106,9 +107,7 @@ func (c *cluster) setVariables(p *pod) {
 		}
 	}
 	for _, source := range p.EnvFrom {
-		for name, value := range c.data(c.t, "ConfigMap", source.ConfigMap.Name) {
-			p.variables[name] = value
-		}
+		maps.Copy(p.variables, c.data(c.t, "ConfigMap", source.ConfigMap.Name))
 	}
 	for _, variable := range p.Env {
 		if p.variables[variable.Name] = p.expand(variable.Value); variable.From.Secret.Name != "" {

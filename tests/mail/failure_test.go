@@ -113,7 +113,7 @@ func TestEachAskerHasOneMethod(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		bus, err := broker.Connect(asker, service.Env{Settings: service.Settings{BrokerURL: i.NATS}, Secrets: own, Log: slog.New(slog.DiscardHandler)})
+		bus, err := broker.Connect(asker, service.Env{BrokerURL: i.NATS, Secrets: own, Log: slog.New(slog.DiscardHandler)})
 		if err != nil {
 			t.Fatal(err)
 		}

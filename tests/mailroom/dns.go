@@ -61,7 +61,7 @@ func (d *DNS) answer(asked dnsmessage.Message) *dnsmessage.Message {
 	d.asked = append(d.asked, name.String())
 	selector, _, _ := strings.Cut(name.String(), ".")
 	answer := &dnsmessage.Message{
-		Header: dnsmessage.Header{ID: asked.ID, Response: true, RecursionAvailable: true, RCode: d.codes[selector]}, Questions: asked.Questions,
+		ID: asked.ID, Response: true, RecursionAvailable: true, RCode: d.codes[selector], Questions: asked.Questions,
 	}
 	if answer.RCode == dnsmessage.RCodeSuccess {
 		answer.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: name, Class: dnsmessage.ClassINET}, Body: &dnsmessage.TXTResource{TXT: d.record}}}

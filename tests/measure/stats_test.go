@@ -148,7 +148,7 @@ func TestStatsKeepToTheCallersAccounts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bus, err := broker.Connect(reach.Analyst, service.Env{Settings: service.Settings{BrokerURL: d.Instance.NATS}, Secrets: secrets, Log: slog.New(slog.DiscardHandler)})
+	bus, err := broker.Connect(reach.Analyst, service.Env{BrokerURL: d.Instance.NATS, Secrets: secrets, Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func said(text string) instance.Comment {
-	return instance.Comment{Remark: comment.Remark{Author: "<i>@ada</i>", Text: text}, Above: []comment.Remark{{Own: true, Text: "The post."}}}
+	return instance.Comment{Author: "<i>@ada</i>", Text: text, Above: []comment.Remark{{Own: true, Text: "The post."}}}
 }
 
 func TestAFlaggedCommentWaitsForAPerson(t *testing.T) {

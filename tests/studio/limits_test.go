@@ -111,11 +111,14 @@ func TestARunStopsAtEachLimit(t *testing.T) {
 				t.Fatalf("%d turns, want %d", len(turns), c.turns)
 			}
 			has(t, d.page("/studio/limits"), fmt.Sprintf("Used today: %d,%d00", 10*c.turns, c.turns))
-			if limit == "stageTurns" {
+			switch limit {
+			case "stageTurns":
 				has(t, turns[2].Last, "last turn")
-			} else if limit == "runTokens" && turns[1].MaxTokens > 25_000-2*10_100 {
-				t.Errorf("the last turn may write %d tokens, which would pass the limit", turns[1].MaxTokens)
-			} else if limit != "runTokens" {
+			case "runTokens":
+				if turns[1].MaxTokens > 25_000-2*10_100 {
+					t.Errorf("the last turn may write %d tokens, which would pass the limit", turns[1].MaxTokens)
+				}
+			default:
 				has(t, d.ends(d.startDraft("draft"), "Failed"), c.why)
 			}
 		})

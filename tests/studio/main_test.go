@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -174,9 +175,7 @@ func (d *desk) turnsOf(stage string) []models.Turn {
 
 func (d *desk) setLimits(changed url.Values) {
 	form := url.Values{"stageTurns": {"20"}, "runMinutes": {"30"}, "runTokens": {"600,000"}, "dayTurns": {"500"}, "dayMinutes": {"180"}, "dayTokens": {"2.000.000"}}
-	for name, value := range changed {
-		form[name] = value
-	}
+	maps.Copy(form, changed)
 	d.owner.Submit(d.t, "/studio/limits", form)
 }
 

@@ -65,7 +65,7 @@ func TestWithAllThatResponderHas(t *testing.T) {
 	t.Parallel()
 	i := instance.Shared(t)
 	team, other := i.NewTeam(t), i.NewTeam(t)
-	private := instance.Comment{Remark: comment.Remark{Text: "Between us"}, Mention: "@ada", Visibility: comment.Direct}
+	private := instance.Comment{Text: "Between us", Mention: "@ada", Visibility: comment.Direct}
 	theirAccount := other.AddAccount(t, "mastodon", "toots", "--dry-run")
 	own, theirs := team.AddComment(t, team.AddAccount(t, "mastodon", "toots", "--dry-run"), private), other.AddComment(t, theirAccount, private)
 
@@ -93,7 +93,7 @@ func TestWithAllThatResponderHas(t *testing.T) {
 		t.Errorf("approving a reply that more people could read gave %d", page.Status)
 	}
 
-	bus := must(broker.Connect(reach.Responder, service.Env{Settings: service.Settings{BrokerURL: i.NATS}, Secrets: stolen, Log: slog.New(slog.DiscardHandler)}))
+	bus := must(broker.Connect(reach.Responder, service.Env{BrokerURL: i.NATS, Secrets: stolen, Log: slog.New(slog.DiscardHandler)}))
 	defer bus.Close()
 	ctx, queue := holding(t.Context(), team.Ticket(t, role.Responder, nil)), bus.Asking(reach.Queue)
 	if _, err := pendrav1.NewCollectorServiceClient(queue).CollectComments(ctx, &pendrav1.CollectCommentsRequest{AccountId: theirAccount}); err == nil {

@@ -116,7 +116,7 @@ func TestWithAllThatScoutHas(t *testing.T) {
 		}
 	}
 
-	bus := must(broker.Connect(reach.Scout, service.Env{Settings: service.Settings{BrokerURL: i.NATS}, Secrets: stolen, Log: slog.New(slog.DiscardHandler)}))
+	bus := must(broker.Connect(reach.Scout, service.Env{BrokerURL: i.NATS, Secrets: stolen, Log: slog.New(slog.DiscardHandler)}))
 	defer bus.Close()
 	curator := bus.Asking(reach.Curator)
 	for _, tool := range contract.Tools() {

@@ -62,10 +62,11 @@ func Site(dir string, given Given) (settings folder.Settings, generator string, 
 		return settings, "", err
 	}
 	defer root.Close()
-	s := &survey{root: root, given: given, Settings: folder.Settings{
+	s := &survey{
+		root: root, given: given,
 		Title: "title", Description: "description", Date: "date", Set: map[string]any{}, Listen: folder.DefaultListen,
 		Schema: map[string]any{"properties": map[string]any{"tags": map[string]any{"type": "array", "items": map[string]any{"type": "string"}}}},
-	}}
+	}
 	if given.Schema != "" {
 		s.Schema = path.Clean(given.Schema)
 	}

@@ -52,7 +52,7 @@ func (r *Roster) SignedIn(ctx context.Context, cookie string) (Member, error) {
 	}
 	zone, err := timezone.Load(row.TimeZone)
 	return Member{
-		Actor:    store.Actor{Team: row.TeamID, Member: row.ID, Via: store.ViaPanel},
+		Team: row.TeamID, Member: row.ID, Via: store.ViaPanel,
 		Username: *row.Username, TeamName: row.TeamName, Owner: row.Role == Owner,
 		Preferences: Preferences{say.Language(row.Language), Theme(row.Theme)}, SignInID: row.SignInID, proofHash: row.ProofHash, MovedAt: row.MovedAt,
 		TimeZone: zone, UndoDelay: time.Duration(row.UndoSeconds) * time.Second, LateLimit: time.Duration(row.LateSeconds) * time.Second,

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/pendra/pendra/services/queue/store"
 )
 
 func TestSharedDraftsAreThoseThatAProposalsOwnQueryGives(t *testing.T) {
@@ -21,7 +19,7 @@ func TestSharedDraftsAreThoseThatAProposalsOwnQueryGives(t *testing.T) {
 			read, taken := drafts{before: at(before), eachState: eachState}, map[string]int{}
 			for second, state := range slices.Backward(states[:before]) {
 				if taken[state]++; taken[state] <= eachState {
-					read.rows = append(read.rows, draft{ListDraftsAheadRow: store.ListDraftsAheadRow{State: state, CreatedAt: at(second)}})
+					read.rows = append(read.rows, draft{State: state, CreatedAt: at(second)})
 				}
 			}
 			return read

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"uuid"
 
-	"github.com/pendra/pendra/internal/proposal"
 	"github.com/pendra/pendra/internal/refusal"
 	"github.com/pendra/pendra/services/queue/store"
 )
@@ -40,10 +39,8 @@ func (u *Queue) load(ctx context.Context, q *store.Queries, team uuid.UUID, ids 
 	for _, row := range rows {
 		p := Proposal{
 			Proposal: row.Proposal, ProposedParts: row.ProposedParts, Mode: row.RevisionMode,
-			Content: proposal.Content{
-				Parts: row.Parts, Images: row.Images, Card: row.Card, ReplyTo: row.ReplyParent, Visibility: row.Visibility,
-				Address: row.AppendedAddress, Document: row.Document,
-			},
+			Parts: row.Parts, Images: row.Images, Card: row.Card, ReplyTo: row.ReplyParent, Visibility: row.Visibility,
+			Address: row.AppendedAddress, Document: row.Document,
 			Author: row.Author, Decider: row.Decider,
 			KeyName: row.KeyName, Rejection: Reason(row.RejectionReason), DecisionNote: row.DecisionNote,
 			URL: row.RemoteURL, PartsSent: int(row.PartsSent), MayBeOut: row.MayBeOut, hash: row.Hash,

@@ -28,7 +28,7 @@ func TestEachDayHasOneSlotWhenTheClocksChange(t *testing.T) {
 }
 
 func TestUngrouped(t *testing.T) {
-	for typed, want := range map[string]string{"1,000,000": "1000000", "1.000": "1000", " 25 000 ": "25000", "1.5": "1.5", "12,34": "12,34", "": ""} {
+	for typed, want := range map[string]string{"1,000,000": "1000000", "1.000": "1000", "25\u00a0000": "25000", "1.5": "1.5", "12,34": "12,34", "": ""} {
 		if got := ungrouped(typed); got != want {
 			t.Errorf("ungrouped(%q) = %q, want %q", typed, got, want)
 		}

@@ -40,8 +40,8 @@ func lookalikeHosts(links []foundLink, origins []Origin, knownHosts []string) []
 
 // imitation says whether a host is made to mislead, and what it passes for if that can be told.
 func imitation(written string, h host, approved, drawnOn sites) (imitated string, found bool) {
-	if at := strings.LastIndexByte(written, '@'); at >= 0 {
-		user, _, _ := strings.Cut(written[:at], ":")
+	if before, _, ok := strings.CutLast(written, "@"); ok {
+		user, _, _ := strings.Cut(before, ":")
 		return user, true
 	}
 	if approved.has(h) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 	"github.com/tidwall/gjson"
@@ -28,12 +29,13 @@ func chat(ctx context.Context, sdk *openai.Client, x *exchange, r Request) (Repl
 		return Reply{}, errNotTheAPI
 	}
 	choice := answer.Choices[0]
-	text := choice.Message.Content
+	var text strings.Builder
+	text.WriteString(choice.Message.Content)
 	for _, part := range choice.Message.MultiContent {
-		text += part.Text
+		text.WriteString(part.Text)
 	}
 	reply := Reply{
-		Message: Message{Text: cmp.Or(inlineReasoning.ReplaceAllString(text, ""), choice.Message.Refusal), fields: reasoningOf(x.answer, len(choice.Message.ToolCalls))},
+		Message: Message{Text: cmp.Or(inlineReasoning.ReplaceAllString(text.String(), ""), choice.Message.Refusal), fields: reasoningOf(x.answer, len(choice.Message.ToolCalls))},
 		Usage:   Usage{Input: answer.Usage.PromptTokens, Output: answer.Usage.CompletionTokens},
 	}
 	for _, call := range choice.Message.ToolCalls {
@@ -66,9 +68,9 @@ func reasoningOf(answer []byte, calls int) map[string]json.RawMessage {
 
 func chatRequest(r Request) (request openai.ChatCompletionRequest, additions map[string]json.RawMessage) {
 	// Ollama ignores max_completion_tokens, and OpenAI's reasoning models refuse max_tokens.
-	request = openai.ChatCompletionRequest{Model: r.Model, MaxTokens: r.MaxTokens}
+	request = openai.ChatCompletionRequest{Model: r.Model, MaxTokens: r.MaxTokens} //nolint:staticcheck // As above.
 	if openai.NewReasoningValidator().Validate(request) != nil {
-		request.MaxTokens, request.MaxCompletionTokens = 0, r.MaxTokens
+		request.MaxTokens, request.MaxCompletionTokens = 0, r.MaxTokens //nolint:staticcheck // As above.
 	}
 	for _, tool := range r.Tools {
 		tool.Schema = withBoundsInWords(tool.Schema)

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"encoding/json"
-	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 
 	"github.com/pendra/pendra/internal/contract"
@@ -66,20 +65,20 @@ func (c *conversation) answerCalls(ctx context.Context, calls []model.Call) (tur
 
 // forward also passes on a call of another role's tool, so that the gateway refuses it and the audit log has it.
 func (c *conversation) forward(ctx context.Context, call model.Call) (answer, error) {
-	tool, arguments := contract.Named(call.Name), jsontext.Value(call.Arguments).Clone()
+	tool, arguments := contract.Named(call.Name), call.Arguments.Clone()
 	switch {
 	case tool == nil:
 		return refused(refusal.New(refusal.NotFound, "", "There is no such tool. Use those that you were given.")), nil
 	case len(arguments) > maxArguments:
 		return refused(refusal.New(refusal.TooLong, "", "The arguments are far too long. Send shorter ones.")), nil
 	case arguments.Canonicalize() != nil || arguments.Kind() != '{':
-		return refused(refusal.New(refusal.InvalidParameter, "", "The arguments are not a valid JSON object. Send the call again, as its schema says.")), nil
+		return refused(refusal.New(refusal.InvalidParameter, "", "The arguments are not a valid JSON object. Send the call again, as its schema says.")), nil //nolint:nilerr // The model is told.
 	}
 	same := call.Name + string(arguments)
 	if c.made[same]++; c.made[same] > mostRepeats {
 		return refused(refusal.New(refusal.Conflict, "", "You have made this very call already. Use its result, and go on.")), nil
 	}
-	got, err := c.gateway.call(ctx, call.Name, json.RawMessage(arguments))
+	got, err := c.gateway.call(ctx, call.Name, arguments)
 	if got.Applied {
 		clear(c.made)
 	}
@@ -93,7 +92,7 @@ func (c *conversation) submit(ctx context.Context, arguments json.RawMessage) ([
 		Thread []string `json:"thread"`
 	}
 	if jsonv2.Unmarshal(arguments, &post, jsonv2.RejectUnknownMembers(true)) != nil {
-		return nil, refused(refusal.New(refusal.InvalidParameter, "", "The arguments must be a JSON object with a string in text, and at most a list of strings in thread.")), nil
+		return nil, refused(refusal.New(refusal.InvalidParameter, "", "The arguments must be a JSON object with a string in text, and at most a list of strings in thread.")), nil //nolint:nilerr // The model is told.
 	}
 	account, err := c.db.GetAccount(ctx, *c.run.AccountID)
 	if err != nil {

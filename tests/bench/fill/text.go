@@ -60,14 +60,15 @@ func Sentence() string { return newAuthor(rand.Uint64()).sentence(14) }
 
 // post fits every platform.
 func (a author) post() string {
-	text := a.sentence(7) + " " + a.sentence(7)
+	var text strings.Builder
+	text.WriteString(a.sentence(7) + " " + a.sentence(7))
 	for _, sometimes := range []struct {
 		percent int
 		text    string
 	}{{67, CommonWord}, {2, MiddlingWord}, {10, "Günaydın 🌤"}, {15, "https://example.com/notes"}} {
 		if a.IntN(100) < sometimes.percent {
-			text += " " + sometimes.text
+			text.WriteString(" " + sometimes.text)
 		}
 	}
-	return text
+	return text.String()
 }

@@ -97,10 +97,9 @@ func (*Fake) Ways() []string { return []string{"member", "page"} }
 func (f *Fake) NewAccount(way string) fakes.Account {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	m := &member{id: rand.Text()[:10], clientID: "78" + strconv.FormatInt(f.next(), 36), clientSecret: "WPL_AP1." + rand.Text() + ".a+b/c==", Settings: Settings{
+	m := &member{id: rand.Text()[:10], clientID: "78" + strconv.FormatInt(f.next(), 36), clientSecret: "WPL_AP1." + rand.Text() + ".a+b/c==",
 		Scopes: []string{"openid", "profile", "email", "w_member_social"}, RefreshLife: 365 * 24 * time.Hour,
-		Version: fakes.LinkedInVersion, UploadOrigin: "https://www.linkedin.com",
-	}}
+		Version: fakes.LinkedInVersion, UploadOrigin: "https://www.linkedin.com"}
 	identity := m.urn()
 	if way == "page" {
 		id := f.next()

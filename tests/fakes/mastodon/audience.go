@@ -27,10 +27,9 @@ func (f *Fake) Comment(identity string, c fakes.Comment) string { return f.Menti
 func (f *Fake) Mention(identity string, c fakes.Comment, fields map[string]any) (id string) {
 	f.with(identity, func(a *account) {
 		id = f.newID()
-		s := &status{author: c.Author, fields: fields, Post: fakes.Post{
+		s := &status{author: c.Author, fields: fields,
 			ID: id, URL: "https://" + strangersHost + "/@" + c.Author + "/" + id,
-			Text: c.Text, Parent: c.Parent, Visibility: c.Visibility, At: cmp.Or(c.At, time.Now()),
-		}}
+			Text: c.Text, Parent: c.Parent, Visibility: c.Visibility, At: cmp.Or(c.At, time.Now())}
 		// These ids are short, so that their order is not that of strings.
 		a.notifications = append(a.notifications, &notification{id: strconv.Itoa(len(a.notifications) + 1), status: s})
 	})

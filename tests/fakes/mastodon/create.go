@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
-
-	"github.com/pendra/pendra/tests/fakes"
 )
 
 const (
@@ -59,7 +57,7 @@ func (f *Fake) create(a *account, r *http.Request) reply {
 	}
 
 	text := strings.Trim(asked.Status, " \t\n\v\f\r\x00")
-	s := &status{source: a.respell(text), language: asked.Language, Post: fakes.Post{Text: text, Parent: asked.InReplyToID, Visibility: asked.Visibility}}
+	s := &status{source: a.respell(text), language: asked.Language, Text: text, Parent: asked.InReplyToID, Visibility: asked.Visibility}
 	if a.Markdown && asked.ContentType != "text/plain" {
 		s.Text = emphasis.ReplaceAllString(text, "$1")
 	}

@@ -2,8 +2,6 @@ package mastodon
 
 import (
 	"time"
-
-	"github.com/pendra/pendra/tests/fakes"
 )
 
 // Server is how the server is set up.
@@ -73,7 +71,7 @@ func (f *Fake) Age(identity string, by time.Duration) {
 // PostByHand publishes as the person would in a browser, and gives the status's id. parent may be empty.
 func (f *Fake) PostByHand(identity, text, parent string) (id string) {
 	f.with(identity, func(a *account) {
-		id = f.show(a, &status{source: text, Post: fakes.Post{Text: text, Parent: parent}}).ID
+		id = f.show(a, &status{source: text, Text: text, Parent: parent}).ID
 	})
 	return id
 }

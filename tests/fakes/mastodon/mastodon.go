@@ -65,7 +65,7 @@ func (f *Fake) NewAccount(way string) fakes.Account {
 	defer f.mu.Unlock()
 	a := &account{
 		id: f.newID(), username: fmt.Sprintf("user%d", len(f.accounts)+1), token: rand.Text() + rand.Text(),
-		uploads: map[string]*upload{}, keys: map[string]*status{}, Quirks: Quirks{IgnoresKey: len(f.accounts)%2 == 0},
+		uploads: map[string]*upload{}, keys: map[string]*status{}, IgnoresKey: len(f.accounts)%2 == 0,
 	}
 	f.accounts[a.identity()], f.tokens[a.token] = a, a
 	return fakes.Account{

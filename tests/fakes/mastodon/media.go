@@ -66,7 +66,7 @@ func (f *Fake) upload(a *account, r *http.Request) reply {
 	case utf8.RuneCountInString(alt) > f.server.MaxAltLength:
 		return invalid("Validation failed: Description is too long")
 	default:
-		u := &upload{id: f.newID(), Image: fakes.Image{Data: data, Alt: alt}, made: time.Now(), isBad: a.BadMedia}
+		u := &upload{id: f.newID(), Data: data, Alt: alt, made: time.Now(), isBad: a.BadMedia}
 		a.uploads[u.id] = u
 		if a.SlowPolls == 0 && !a.BadMedia {
 			return ok(u.json())

@@ -101,7 +101,7 @@ func (s *Server) takeTurn(w http.ResponseWriter, r *http.Request, m maker, e end
 	if err != nil {
 		return
 	}
-	c := conversation{Turn: Turn{Done: r.Context().Done()}}
+	c := conversation{Done: r.Context().Done()}
 	if err := cmp.Or(e.read(body, &c), c.end()); err != nil {
 		s.t.Logf("the model server refused a request: %v", err)
 		send(w, http.StatusBadRequest, m.problem(http.StatusBadRequest, err.Error()))

@@ -18,7 +18,7 @@ func (f *Fake) Comment(identity string, c fakes.Comment) (id string) {
 	f.with(identity, func(a *account) {
 		id = f.newID()
 		p := &post{
-			Post: fakes.Post{ID: id, URL: "https://www.threads.com/@" + c.Author + "/post/" + rand.Text()[:11], Text: c.Text, Parent: c.Parent},
+			ID: id, URL: "https://www.threads.com/@" + c.Author + "/post/" + rand.Text()[:11], Text: c.Text, Parent: c.Parent,
 			made: cmp.Or(c.At, time.Now()).Add(a.aged), stranger: &stranger{c.Author, "NOT_HUSHED"},
 		}
 		p.root = a.rootOf(p)

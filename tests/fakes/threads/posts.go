@@ -73,9 +73,8 @@ func (f *Fake) publish(c call) (object, *Error) {
 }
 
 func (f *Fake) show(a *account, k *container) *post {
-	p := &post{made: a.now(), Post: fakes.Post{
-		ID: f.newID(), URL: "https://www.threads.com/@" + a.username + "/post/" + rand.Text()[:11], Text: k.text, Parent: k.parent, Images: k.images,
-	}}
+	p := &post{made: a.now(),
+		ID: f.newID(), URL: "https://www.threads.com/@" + a.username + "/post/" + rand.Text()[:11], Text: k.text, Parent: k.parent, Images: k.images}
 	p.root = a.rootOf(p)
 	a.add(p)
 	f.world.Show(a.id, p.Post)

@@ -109,7 +109,7 @@ func (f *Fake) NewAccount(way string) fakes.Account {
 	defer f.mu.Unlock()
 	u := &user{
 		id: f.nextID(), name: fmt.Sprint("example_", len(f.byID)+1), clientID: rand.Text(), clientSecret: rand.Text() + "-_",
-		Settings: Settings{AccessLife: 2 * time.Hour, References: "referenced_tweets", Reposts: "retweet_count"},
+		AccessLife: 2 * time.Hour, References: "referenced_tweets", Reposts: "retweet_count",
 	}
 	f.byID[u.id], f.byClientID[u.clientID] = u, u
 	return fakes.Account{

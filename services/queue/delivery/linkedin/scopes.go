@@ -60,9 +60,9 @@ func memberScopes(application delivery.Application) ([]string, error) {
 }
 
 func (kind author) terms(grant oauth.Grant) platform.Terms {
-	terms := platform.Terms{Capabilities: platform.Capabilities{
+	terms := platform.Terms{
 		Reply: grant.Allows(kind.publish), Comments: grant.Allows(kind.list, feed(kind.list)), Metrics: grant.Allows(kind.metrics),
-	}}
+	}
 	lacks := func(granted bool, gap say.Phrase) {
 		if !granted {
 			terms.Missing = append(terms.Missing, gap)

@@ -34,7 +34,7 @@ func connectContract(ctx context.Context, env delivery.Env, application delivery
 	if err != nil {
 		return delivery.Connection{}, err
 	}
-	client := contract.Client{HTTP: env.HTTP, Login: contract.Login{Address: address.String(), Secret: secret}}
+	client := contract.Client{HTTP: env.HTTP, Address: address.String(), Secret: secret}
 	about, err := client.Describe(ctx)
 	if err != nil {
 		return delivery.Connection{}, err

@@ -59,7 +59,7 @@ func connect(ctx context.Context, env delivery.Env, application delivery.Applica
 			"X gave no refresh token, so the sign-in would end in two hours. Connect again, and allow the scope %s.", refreshScope)
 	}
 	// X restricts an app's replies to other people, and charges for each comment that is read, so Pendra does neither.
-	terms := platform.Terms{Capabilities: platform.Capabilities{Metrics: true}}
+	terms := platform.Terms{Metrics: true}
 	if !session.Allows(mediaScope) {
 		terms.NoImages, terms.Missing = true, []say.Phrase{noImages}
 	}
