@@ -17,10 +17,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/pendra/pendra/internal/provider"
 	"github.com/pendra/pendra/internal/role"
 	"github.com/pendra/pendra/tests/bench/fill"
 	"github.com/pendra/pendra/tests/fakes"
 	"github.com/pendra/pendra/tests/fakes/bluesky"
+	"github.com/pendra/pendra/tests/fakes/models"
 	"github.com/pendra/pendra/tests/fakes/website"
 	"github.com/pendra/pendra/tests/instance"
 )
@@ -72,6 +74,8 @@ func newStage(t testing.TB, at size) *stage {
 	s.names["linkedin"] = s.AddAccount(t, "linkedin", "work", "--dry-run")
 	s.addSteering(t)
 	s.addDrafts(t, blog)
+	s.AddProvider(t, provider.OpenAI, func(turn models.Turn) models.Answer { return instance.Drafts(sentence())(turn) })
+	s.names["draft"] = s.makeStudioDraft(t)
 
 	_, s.names["appAsks"], _ = strings.Cut(s.Instance.NewApp(t, "Notebook", "https://notebook.example/callback").Asks(), "?")
 	invited := s.owner.Post(t, "/members", url.Values{"name": {"Second"}, "role": {"reviewer"}})
@@ -102,6 +106,14 @@ func (s *stage) addDrafts(t testing.TB, blog *website.Site) {
 	s.AddSite(t, "blog", url.Values{"way": {"contract"}, "address": {blog.Endpoint}, "secret": {blog.Secret}})
 	s.publishArticles(t, 1)
 	s.names["article"] = s.articles[0]
+}
+
+func (s *stage) makeStudioDraft(t testing.TB) (id string) {
+	made, err := s.client(role.Operator, currentRevision).call("propose_studio_draft", s.expand(`{"account":"busy","brief":"$sentence","stages":["draft"]}`, 0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return find(t, `"draftId":"([^"]+)"`, string(made))
 }
 
 // publishArticles brings the live articles up to a number.

@@ -36,6 +36,9 @@ var readingTools = []benchCase{
 	{name: "get_article", given: `{"articleProposalId":"$article"}`},
 	{name: "get_setup_status"},
 	{name: "get_workspace_scaffold"},
+	{name: "list_providers"},
+	{name: "list_studio_stages"},
+	{name: "get_studio_draft", given: `{"draftId":"$draft"}`, shows: `"state":"Done"`},
 	{name: "fetch_feed", given: `{"url":"$web/feeds/0"}`, shows: "Story 0"},
 	{name: "scan_sources, 50 unchanged", shows: "Story 0"},
 	{name: "web_search", given: `{"query":"$word"}`, shows: "A result"},
@@ -56,6 +59,8 @@ var writingTools = []benchCase{
 	{name: "flag_comment", given: `{"commentId":"$spare","reason":"$sentence"}`, shows: applied, limits: limits{most: spareComments}, reset: addComments},
 	{name: "propose_source", given: `{"url":"https://example.com/$unique","reason":"$sentence"}`, shows: applied, limits: limits{most: 50}, reset: dropping("source")},
 	{name: "propose_interest_profile", given: `{"topics":["$unique"],"reason":"$sentence"}`, shows: applied, limits: limits{most: 50}, reset: dropping("interest_profile")},
+	{name: "propose_studio_draft, one stage", given: `{"account":"busy","brief":"$sentence","stages":["draft"]}`, shows: `"state":"Done"`, limits: limits{most: 10, alone: true}},
+	{name: "propose_from_studio", given: `{"draftId":"$spare"}`, shows: applied, limits: limits{most: many}, reset: addStudioDrafts},
 	{name: "propose_article", given: `{"key":"k$unique","title":"$word",` + articleFields + `}`, shows: applied, limits: limits{most: 50}},
 	{name: "propose_article_update", given: `{"articleProposalId":"$liveArticle","title":"$unique"}`, shows: applied, limits: limits{most: many}, reset: freeArticles},
 	{name: "propose_article_removal", given: `{"articleProposalId":"$liveArticle","reason":"$sentence"}`, shows: applied, limits: limits{most: many}, reset: freeArticles},
@@ -88,6 +93,14 @@ func addComments(t testing.TB, s *stage) {
 		INSERT INTO comments (team_id, account_id, identity, key, via, target, url, author, text, written_at, above)
 		SELECT team_id, id, '', new_id(), 'api', '{"id":"1"}', '', '@someone', 'A comment.', now(), '[]'
 		FROM accounts, generate_series(1, $2) WHERE team_id = $1 AND name = 'busy' RETURNING id::text`, spareComments)
+}
+
+// addStudioDrafts gives each call a finished draft of its own, as $spare.
+func addStudioDrafts(t testing.TB, s *stage) {
+	s.spare = nil
+	for range many {
+		s.spare = append(s.spare, s.makeStudioDraft(t))
+	}
 }
 
 // freeArticles gives each call a live article with no open proposal, as $liveArticle.
