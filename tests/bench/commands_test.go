@@ -50,10 +50,6 @@ var commands = []benchCase{
 	{name: "demo", given: "--team main", limits: limits{alone: true}},
 	{name: "init, again", given: "--database-url $database", limits: limits{alone: true}},
 	{name: "serve, until ready", given: "analyst", limits: limits{alone: true}, run: untilHealthy},
-	{name: "backup", given: "$folder/pendra.backup", shows: "is written", whole: true, limits: limits{alone: true}},
-	{name: "restore", whole: true, limits: limits{most: 1, alone: true}, reset: backUp(), run: restoreElsewhere},
-	{name: "resume", shows: "publishes again", whole: true, limits: limits{most: 1, alone: true}, reset: backUp("--move")},
-	{name: "rotate-keys, and the next start", limits: limits{most: 1, alone: true}, reset: stop, run: thenStartAgain},
 	{name: "backup", given: "$folder/backup", shows: "is written", limits: once, lengthy: true},
 	{name: "restore", given: "$spare --data $folder", shows: "is restored", limits: once, lengthy: true, reset: backingUp()},
 	{name: "resume", shows: "publishes again", limits: once, lengthy: true, reset: backingUp("--move")},
@@ -136,23 +132,6 @@ func startAgain(t testing.TB, s *stage, _ []string) error {
 	s.Instance = instance.StartIn(t, string(s.Instance.Folder), s.env...)
 	s.db = s.Instance.DB(t)
 	return nil
-}
-
-func thenStartAgain(t testing.TB, s *stage, arguments []string) error {
-	s.Instance.Run(t, arguments...)
-	return startAgain(t, s, nil)
-}
-
-func backUp(flags ...string) func(testing.TB, *stage) {
-	return func(t testing.TB, s *stage) {
-		s.Instance.Run(t, append([]string{"backup", filepath.Join(s.scratch, "pendra.backup")}, flags...)...)
-	}
-}
-
-func restoreElsewhere(t testing.TB, s *stage, _ []string) error {
-	running := instance.Command(t, nil, "restore", filepath.Join(s.scratch, "pendra.backup"), "--data", s.newFolder())
-	defer s.count(running)
-	return running.Run()
 }
 
 // backingUp makes a backup, as $spare.
