@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/pendra/pendra/internal/provider"
 	"github.com/pendra/pendra/tests/fakes/models"
@@ -57,7 +58,7 @@ func TestTheChainGoesFromAFeedToPendingProposals(t *testing.T) {
 			}
 
 			again := d.startChain(second)
-			has(t, d.ends(again, "Done"), "0 proposals", "No new finding waits for a score.", "already been proposed")
+			has(t, d.ends(again, "Done"), "0 proposals", "No new finding waits for a score.", "already has a proposal.")
 		})
 	}
 }
@@ -118,7 +119,9 @@ func TestTheChainsBoundsHoldWhateverItsModelDoes(t *testing.T) {
 		}
 		answer = models.Use("propose_post", args{"text": "About nothing"})
 		for _, finding := range slices.Concat(*weak.Load(), *strong.Load()) {
-			answer.Calls = append(answer.Calls, models.Use("propose_post", args{"text": "About " + finding, "findingId": finding}).Calls...)
+			for _, opening := range []string{"About ", "Again about "} {
+				answer.Calls = append(answer.Calls, models.Use("propose_post", args{"text": opening + finding, "findingId": finding}).Calls...)
+			}
 		}
 		return answer
 	})
@@ -131,7 +134,7 @@ func TestTheChainsBoundsHoldWhateverItsModelDoes(t *testing.T) {
 	weak.Store(new(findings[:1]))
 	strong.Store(new(findings[1:]))
 	run := d.startChain()
-	has(t, d.ends(run, "Done"), "2 proposals", "a finding that scored 70 or more", "This run has made its 2")
+	has(t, d.ends(run, "Done"), "2 proposals", "a finding that scored 70 or more", "already been proposed", "This run has made its 2")
 	if cited := one[[]string](d, "SELECT ARRAY(SELECT finding_id::text FROM proposals WHERE run_id = $1 ORDER BY created_at)", run); !slices.Equal(cited, findings[1:3]) {
 		t.Errorf("proposed %v, want %v", cited, findings[1:3])
 	}
@@ -147,6 +150,21 @@ func TestAFullQueueOrAPausedAccountCostsNoTokens(t *testing.T) {
 	has(t, d.ends(d.owner.StartRun(t, "/studio/chain", form), "Done"), "queue is full. Proposals waiting: 1.", "The account is not active.", "Tokens: 0")
 	if turns := d.model.Turns(); len(turns) != 1 {
 		t.Errorf("the model had %d turns besides its test", len(turns)-1)
+	}
+}
+
+func TestTheNextRunIsNotPromisedOnADateThatHasHadOne(t *testing.T) {
+	d := newDesk(t, provider.OpenAI, diligent(90))
+	form := instance.ChainForm(false, d.account)
+	form.Set("on", "on")
+	form.Set("time", time.Now().UTC().Add(6*time.Hour).Format("15:04"))
+	const next = "SELECT (due_at AT TIME ZONE due_zone)::date FROM studios WHERE team_id = " + ofTeam
+	d.owner.Submit(t, "/studio/chain", form)
+	first := one[time.Time](d, next, d.account)
+	d.exec("INSERT INTO runs (team_id, kind, member_id, slot, state) SELECT team_id, 'chain', id, $2, 'Done' FROM members WHERE team_id = "+ofTeam, d.account, first)
+	d.owner.Submit(t, "/studio/chain", form)
+	if got := one[time.Time](d, next, d.account); !got.Equal(first.AddDate(0, 0, 1)) {
+		t.Errorf("after a run on %s, the next is on %s", first, got)
 	}
 }
 
