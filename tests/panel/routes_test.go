@@ -22,7 +22,7 @@ var (
 
 	// openPaths need no sign-in, and reviewersPaths are all else to which a reviewer may send a form.
 	openPaths      = regexp.MustCompile(`^/(assets/|setup/|sign-in|sign-out|language)`)
-	reviewersPaths = regexp.MustCompile(`^/(proposals|comments|insights|profile|notifications)`)
+	reviewersPaths = regexp.MustCompile(`^/studio$|^/studio/runs/|^/(proposals|comments|insights|profile|notifications)`)
 )
 
 func sourceOf(t *testing.T, pattern string) string {
