@@ -48,7 +48,7 @@ func checkEveryCell(t *testing.T) {
 				want[name+"'s socket"] = s.Calls(other)
 			}
 			if other.Name != s.Name && (other.Name == reach.Gateway || other.Name == reach.Queue) {
-				want[name+"'s web port"] = false
+				want[name+"'s web port"] = s.MCP && other.Name == reach.Gateway
 			}
 		}
 		publish, subscribe := s.Subjects()

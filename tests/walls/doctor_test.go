@@ -71,7 +71,7 @@ func TestEveryCellUnderUp(t *testing.T) {
 		reach.Inbox:     "NATS, anything else",
 		reach.Responder: "PostgreSQL, NATS",
 		reach.Analyst:   "PostgreSQL, NATS",
-		reach.Studio:    "PostgreSQL",
+		reach.Studio:    "gateway's web port, PostgreSQL, NATS, anything else",
 		reach.Queue:     "PostgreSQL, NATS, anything else",
 	} {
 		if got := strings.Join(reached(report, doctor.Network)[service], ", "); got != want {

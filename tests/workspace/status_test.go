@@ -28,7 +28,7 @@ func TestSetupStatus(t *testing.T) {
 		want(t, "ready", status["ready"], any(ready))
 		return status
 	}
-	status := check(false, "accounts:Ready interests:Missing sources:Missing keys:Missing search:Missing telegram:Missing")
+	status := check(false, "accounts:Ready interests:Missing sources:Missing keys:Missing search:Missing telegram:Missing provider:Missing chain:Missing")
 	for _, address := range append(status.Column("items", "url"), status.Column("accounts", "url")...) {
 		page, err := url.Parse(address)
 		must(t, err)
@@ -40,7 +40,7 @@ func TestSetupStatus(t *testing.T) {
 	team.Key(t, "--role", "scout")
 	team.Run(t, "source", "add", "https://example.com/hidden/feed?token=hidden")
 	owner.Submit(t, "/interests", url.Values{"topics": {"Drills"}, "version": {"0"}})
-	check(true, "accounts:Ready interests:Ready sources:Ready keys:Ready search:Missing telegram:Missing")
+	check(true, "accounts:Ready interests:Ready sources:Ready keys:Ready search:Missing telegram:Missing provider:Missing chain:Missing")
 
 	team.AddAccount(t, "linkedin", "work")
 	runSQL(t, team, `WITH
@@ -51,7 +51,7 @@ func TestSetupStatus(t *testing.T) {
 		INSERT INTO mailboxes (account_id, team_id, server, sealed, address, username, folder, aliases, problem, due_at)
 		SELECT id, team_id, 'hidden.example:993', 'hidden', 'hidden@example.com', 'hidden', 'INBOX', '{}', 'hidden refused', '2999-01-01Z'
 		FROM accounts WHERE team_id = $1 AND name = 'work'`)
-	status = check(false, "accounts:Failing interests:Ready sources:Failing keys:Missing search:Ready telegram:Failing")
+	status = check(false, "accounts:Failing interests:Ready sources:Failing keys:Missing search:Ready telegram:Failing provider:Missing chain:Missing")
 	encoded, err := json.Marshal(status)
 	must(t, err)
 	if wantText(t, string(encoded), "not connected to its platform", "mailbox could not be read"); strings.Contains(string(encoded), "hidden") {
